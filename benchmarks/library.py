@@ -11,7 +11,7 @@ import pyspiel
 
 from ttt import Random, TTTState, match
 from ttt.connect4 import C4State
-from ttt.connect4.state import _has_four
+from ttt.connect4.state import _completing
 
 GAMES = 50_000
 GAME = pyspiel.load_game("tic_tac_toe")
@@ -51,7 +51,7 @@ def connect_four(columns: str) -> bool:
         theirs.apply_action(int(column))
     lines = our_walk(ours, 6)
     assert lines == their_walk(theirs, 6)
-    our_time = fastest(lambda: our_walk(ours, 6), _has_four.cache_clear)
+    our_time = fastest(lambda: our_walk(ours, 6), _completing.cache_clear)
     their_time = fastest(lambda: their_walk(theirs, 6))
     print(
         f"Connect Four, {lines:,} lines after {len(columns)} moves: {our_time:.3f} s, "

@@ -1,6 +1,6 @@
 """Fast questions about a position, for evaluation functions. None of them spends any budget."""
 
-from ttt.connect4.state import _BIT, _BOTTOM, _COLUMN, LINES, C4State
+from ttt.connect4.state import _BIT, _BOTTOM, _COLUMN, LINES, C4State, _completing
 
 BIT_LINES = tuple(sum(_BIT[square] for square in line) for line in LINES)
 BIT_ROWS = tuple(_BOTTOM << 5 - row for row in range(6))
@@ -15,16 +15,10 @@ def playable(state: C4State) -> int:
 
 def threats(state: C4State, mark: str) -> int:
     """The empty squares that would give this player four in a line, playable yet or not."""
-    own = state.discs(mark)
-    found = own << 1 & own << 2 & own << 3  # above three in a column
-    for step in (6, 7, 8):  # one square along a diagonal, a row and the other diagonal
-        left, right = own << step, own >> step  # the squares with such a neighbour
-        found |= left & left << step & (left << 2 * step | right)
-        found |= right & right >> step & (right >> 2 * step | left)
-    return found & (_BOARD ^ state._filled)
+    return _completing(state.discs(mark)) & (_BOARD ^ state._filled)
 
 
 def winning_columns(state: C4State, mark: str) -> list[int]:
     """The legal moves with which this player would win at once, if it were their turn."""
-    squares = threats(state, mark) & playable(state)
+    squares = _completing(state.discs(mark)) & playable(state)
     return [move for move in state.moves if squares & BIT_COLUMNS[move]] if squares else []

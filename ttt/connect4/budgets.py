@@ -40,7 +40,8 @@ def positions_left() -> float:
 
 def spend() -> None:
     """Count one position against every active budget, or else raise OutOfBudget."""
-    if positions_left() < 1:
-        raise OutOfBudget(f"The budget of {ACTIVE[-1].limit:,} positions is spent.")
+    innermost = ACTIVE[-1]
+    if innermost.used + 1 > innermost.limit:
+        raise OutOfBudget(f"The budget of {innermost.limit:,} positions is spent.")
     for active in ACTIVE:
         active.used += 1

@@ -32,19 +32,24 @@ _INDICES = [[7 * row + col for row, col in line] for line in LINES]
 _cut_lines = itemgetter(*(slice(a, d + 1, b - a) for a, b, _, d in _INDICES))
 
 
-@lru_cache(maxsize=50_000)  # a search meets the same marks of one player again and again
-def _has_four(bits: int) -> bool:
-    """Do these squares hold a line? A shift moves them all one step in the same direction."""
-    return bool(
-        (pairs := bits & bits >> 1) & pairs >> 2  # two in a column, and two more above them
-        or (pairs := bits & bits >> 7) & pairs >> 14  # in a row
-        or (pairs := bits & bits >> 8) & pairs >> 16  # on a rising diagonal
-        or (pairs := bits & bits >> 6) & pairs >> 12  # on a falling diagonal
-    )
+@lru_cache(maxsize=20_000)  # a search meets the same marks of one player again and again
+def _completing(own: int) -> int:
+    """The squares, empty or not, that make four in a line with three of these."""
+    found = own << 1 & own << 2 & own << 3  # above three in a column
+    for step in (6, 7, 8):  # one square along a diagonal, a row and the other diagonal
+        left, right = own << step, own >> step  # the squares with such a neighbour
+        found |= left & left << step & (left << 2 * step | right)
+        found |= right & right >> step & (right >> 2 * step | left)
+    return found
 
 
-def _open_columns(filled: int) -> tuple[int, ...]:
-    return tuple(col for col in range(7) if not filled & _BIT[0, col])
+def _has_four(own: int) -> bool:
+    return bool(own & _completing(own))
+
+
+@lru_cache
+def _open_columns(top_row: int) -> tuple[int, ...]:
+    return tuple(col for col in range(7) if not top_row & _BIT[0, col])
 
 
 def _bits(board: str, mark: str) -> int:
@@ -81,7 +86,7 @@ class C4State(GridState):
         self._waiter = _bits(board, other(self._turn))
         self._filled = self._waiter | _bits(board, self._turn)
         self._winner = other(self._turn) if _has_four(self._waiter) else None
-        self._moves = () if self._winner else _open_columns(self._filled)
+        self._moves = () if self._winner else _open_columns(self._filled & _TOP)
         self._is_over = not self._moves
 
     def play(self, move: int) -> C4State:
@@ -97,12 +102,12 @@ class C4State(GridState):
             spend()
         after = object.__new__(C4State)  # without __init__, which reads text
         after._filled = now = filled | bit
-        after._waiter = marks = now ^ self._waiter
+        after._waiter = now ^ self._waiter
         after._turn = "O" if self._turn == "X" else "X"
-        if _has_four(marks):
+        if bit & _completing(filled ^ self._waiter):
             after._winner, after._moves, after._is_over = self._turn, (), True
         else:
-            after._moves = moves = _open_columns(now) if bit & _TOP else self._moves
+            after._moves = moves = _open_columns(now & _TOP) if bit & _TOP else self._moves
             after._winner, after._is_over = None, not moves
         return after
 
