@@ -28,7 +28,8 @@ def whose_turn(board: str) -> str:
 
 def completed_line(board: str, mark: str) -> tuple[Move, ...]:
     """A line that this mark fills, which wins the game; empty if there is none."""
-    filled = [line for line in LINES if all(board[INDEX[square]] == mark for square in line)]
+    held = {square for square, there in zip(SQUARES, board, strict=True) if there == mark}
+    filled = [line for line in LINES if held.issuperset(line)]
     return filled[-1] if filled else ()
 
 
@@ -165,11 +166,9 @@ def rows(board: str, separator: str = "/") -> str:
 def as_square(move: object) -> Move | None:
     """A tuple, list or array as one of the nine squares; None if it is not one."""
     try:
-        if isinstance(move, tuple | list | np.ndarray):
-            return SQUARES[INDEX[tuple(move)]]
+        return SQUARES[INDEX[tuple(move)]] if isinstance(move, (tuple, list, np.ndarray)) else None
     except (KeyError, TypeError):
-        pass
-    return None
+        return None
 
 
 def legal_move(state: State, move: object, player: str = "") -> Any:

@@ -11,7 +11,7 @@ import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -136,13 +136,12 @@ def _is_students(found: object) -> bool:
     return name == "__main__" or file is None or is_students(file)
 
 
-def _global_names(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL", "LOAD_NAME"):
-            yield step.argval
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _global_names(constant)
+@lru_cache(maxsize=256)
+def _global_names(code: CodeType) -> list[str]:
+    steps = dis.get_instructions(code)
+    names = [s.argval for s in steps if s.opname in ("LOAD_GLOBAL", "STORE_GLOBAL", "LOAD_NAME")]
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return names + [name for one in inner for name in _global_names(one)]
 
 
 def _set_attribute(owner: object, name: str, value: object) -> None:

@@ -21,8 +21,14 @@ from ttt.agent import seeded
 latest: dict[str, Report] = {}  # the last report of each check that ran in this process
 
 
-def probe(check: Check, subjects: Iterable[object], seconds: float | None = None) -> Evidence:
-    """What the student's objects do, as JSON data: seeded, silent, and stopped if endless."""
+def probe(
+    check: Check, subjects: Iterable[object], seconds: float | None = None, *, packed: bool = False
+) -> Evidence:
+    """What the student's objects do, as JSON data: seeded, silent, and stopped if endless.
+
+    With `packed`, the evidence of a probe that finished stays JSON text, under "packed". A grader
+    that has judged the same text before need not read it.
+    """
 
     def run() -> Evidence:
         ready = _with_empty_caches(subjects)
@@ -35,8 +41,8 @@ def probe(check: Check, subjects: Iterable[object], seconds: float | None = None
         with quiet(), seeded(0), ExitStack() as stack:
             for limit in ("MOVE_SECONDS", "TABLE_SECONDS"):
                 stack.enter_context(replaced(guard, limit, getattr(guard, limit) * scale))
-            found = within(seconds, run)
-            return dict(json.loads(json.dumps(found, default=_plain)))
+            text = json.dumps(within(seconds, run), default=_plain)
+            return {"packed": text} if packed else dict(json.loads(text))
     except KeyboardInterrupt:
         raise
     except BaseException as error:

@@ -1,5 +1,6 @@
 """`ttt grade`."""
 
+import gc
 import json
 from dataclasses import asdict
 from typing import Annotated
@@ -26,6 +27,7 @@ def command(
     Only what changed is graded again, and marks and comments given by hand are kept. It is safe
     to interrupt. Run it again after marking by hand to put those marks in the feedback.
     """
+    gc.set_threshold(20_000)  # by default, a tenth of this process's time goes on finding no cycles
     from autograder.course.folder import Course
     from autograder.grading import pipeline, table
 

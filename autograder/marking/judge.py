@@ -16,7 +16,7 @@ from autograder.marking.run import Execution, checked
 from autograder.marking.steps import Step
 from autograder.notebook.errors import Ungradable
 from autograder.sandbox.outputs import Output
-from autograder.sandbox.stopped import Message
+from autograder.sandbox.stopped import Message, decoded
 from ttt._support import common_mistakes
 from ttt._support.errors import UserError
 from ttt._support.guard import TooSlow, within
@@ -67,6 +67,8 @@ def _judged(check: Check, evidence: Message, points: float) -> Report:
     """A judge is a pure function, and much of a class gives it the very same evidence."""
     key = check, points, hashlib.sha256(marshal.dumps(evidence, 2)).digest()
     if (report := _reports.pop(key, None)) is None:
+        if "packed" in evidence:
+            evidence = decoded(evidence["packed"].encode())
         report = within(JUDGE_SECONDS, partial(running.judge, check, evidence, points))
         outputs_of(report)  # evidence that cannot be drawn must fail here
     _reports[key] = report

@@ -21,6 +21,7 @@ from autograder.marking.run import Execution
 from autograder.marking.steps import Step
 from autograder.notebook.cells import Cell, section, text_of
 from autograder.notebook.statements import code_key, named_in
+from autograder.sandbox.stopped import decoded
 from ttt._support.guard import Failure
 
 # A note that ends like this holds only until the grader's Python or packages change.
@@ -57,6 +58,9 @@ def errors_in(data: Any) -> Iterator[Error]:
                 "message": str(message),
             }:
                 yield name, message
+            case {"packed": str(text)}:
+                with suppress(ValueError, RecursionError):
+                    waiting.append(decoded(text.encode()))
             case dict(parts):
                 waiting += parts.values()
             case list(parts):

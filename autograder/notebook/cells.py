@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ttt._support.errors import UserError
@@ -143,6 +144,7 @@ def from_script(text: str) -> list[Cell]:
     return [classify(cell, number) for number, cell in enumerate(cells, 1)]
 
 
+@lru_cache(maxsize=256)
 def check_call(source: str) -> CheckCall:
     """The parts of a cell that holds exactly `ttt.check("name", ..., points=N)`."""
     try:

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from autograder.notebook.reading import OUR_PACKAGES, list_folder, read_files
@@ -17,10 +18,11 @@ _IMPORT = re.compile(
 )
 
 
-def imported_files(source: str) -> set[str]:
+@lru_cache(maxsize=256)
+def imported_files(source: str) -> frozenset[str]:
     """The files that a cell or a module would import or `%run`, if they lay beside it."""
     if "import" not in source and "%run" not in source:
-        return set()
+        return frozenset()
     names: list[str] = []
     try:
         tree = parse_quietly(source)
@@ -33,7 +35,7 @@ def imported_files(source: str) -> set[str]:
                 names += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module:
                 names.append(node.module)
-    return {f"{name.partition('.')[0]}.py" for name in names}
+    return frozenset(f"{name.partition('.')[0]}.py" for name in names)
 
 
 def is_among(name: str, imported: set[str]) -> bool:

@@ -31,6 +31,7 @@ def main() -> NoReturn:
     assert sys.platform == "linux"
     control = socket.socket(fileno=int(sys.argv.pop()))
     syscalls.prctl(_SET_CHILD_SUBREAPER, 1)  # orphans become ours, even in a session of their own
+    gc.set_threshold(20_000)  # a probe makes many small lists, and few cycles
     shell = new_shell()
     warmed: set[str] = set()
     while True:

@@ -66,9 +66,8 @@ class Session:
                 if "stand_ins" in request:
                     trial = Trial(*(request[field.name] for field in fields(Trial)))
                     return {"evidence": run_trial(trial, self.shell.user_ns, request["seconds"])}
-                return {
-                    "evidence": probe(self.checks[request["check"]], subjects, request["seconds"])
-                }
+                check = self.checks[request["check"]]
+                return {"evidence": probe(check, subjects, request["seconds"], packed=True)}
         except KeyboardInterrupt:  # raised by the student's code, since no keyboard is attached
             return {"evidence": {"failure": {"error": "KeyboardInterrupt", "message": ""}}}
 

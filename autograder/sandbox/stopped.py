@@ -1,6 +1,7 @@
 """What every way of running a submission shares: its messages, its folder and being stopped."""
 
 import errno
+import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +10,17 @@ from typing import Any
 
 from autograder.sandbox.limits import Limits
 from ttt._support.errors import UserError
+from ttt._support.text import clean
 
 Message = dict[str, Any]
 
 _running: set[threading.Event] = set()
+
+
+def decoded(text: bytes) -> Any:
+    """JSON from the student's process, less any half of a character that no file could hold."""
+    data = json.loads(text)
+    return json.loads(clean(json.dumps(data, ensure_ascii=False))) if b"\\ud" in text else data
 
 
 def stop() -> None:

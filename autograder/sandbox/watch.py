@@ -10,10 +10,9 @@ from contextlib import suppress
 
 from autograder.sandbox.launch import launch
 from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.stopped import Message, Stopped, fill, out_of_memory
+from autograder.sandbox.stopped import Message, Stopped, decoded, fill, out_of_memory
 from autograder.sandbox.usage import folder_size, has_ended, remove_folder, usage
 from ttt._support.errors import UserError
-from ttt._support.text import clean
 
 MAX_PROCESSES = 32
 MAX_EVIDENCE = 16 * MB
@@ -97,12 +96,8 @@ class Watched:
             if time.monotonic() - self.measured > POLL:
                 self._measure(waited=False)
             with suppress(ValueError, RecursionError):
-                if isinstance(reply := json.loads(line), dict):
-                    return (
-                        json.loads(clean(json.dumps(reply, ensure_ascii=False)))
-                        if b"\\ud" in line
-                        else reply
-                    )
+                if isinstance(reply := decoded(line), dict):
+                    return reply
             raise Stopped("sent more data than the limit, or nonsense") if line else self._ended()
 
     def _measure(self, *, waited: bool) -> None:

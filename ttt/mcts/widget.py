@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from html import escape
 
-from ttt._support.errors import UserError
 from ttt.mcts.node import Node, nodes
 from ttt.mcts.pictures import show
 from ttt.state import State
@@ -17,13 +16,6 @@ LEGEND = (
     "Thick lines mark the latest simulation. Each mean is for the player who just moved. "
     "“Hidden” counts the nodes below a node that there is no room to draw."
 )
-
-
-def watch(run_simulation: Simulation, state: State, c: float = 2**0.5) -> "GrowingTree":
-    """A tree that starts at `state`, and grows by calls of `run_simulation(root, c, rng)`."""
-    if not callable(run_simulation) or not getattr(state, "moves", ()):
-        raise UserError("mcts.watch takes your run_simulation, then a state with a move to make.")
-    return GrowingTree(run_simulation, state, c)
 
 
 class GrowingTree(parts.Card):

@@ -46,20 +46,16 @@ def boxes_of(machine: object) -> Boxes:
 
 def counts(box: object) -> Counts:
     """A box as plain data."""
-    if not isinstance(box, Mapping):
+    if not isinstance(box, (dict, Mapping)):  # the test for dict is much the faster
         raise BadShape(f"A box is a dict from moves to counts, not {reprlib.repr(box)}.", box)
     found: Counts = [None] * 9
     for move, count in box.items():
         if move not in INDEX:
             raise BadShape(f"A box's keys are (row, col) pairs, not {reprlib.repr(move)}.", move)
-        if type(count) is not int and not _is_whole(count):
+        if type(count) is not int and not (isinstance(count, numbers.Real) and count % 1 == 0):
             raise BadShape(f"Beads come in whole numbers, not {reprlib.repr(count)}.", box)
         found[INDEX[move]] = int(count)
     return found
-
-
-def _is_whole(count: object) -> bool:
-    return isinstance(count, numbers.Real) and count % 1 == 0
 
 
 def plain(boxes: object) -> dict[str, Counts]:

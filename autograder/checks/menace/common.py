@@ -24,7 +24,10 @@ def box_picture(board: str, counts: Sequence[int | None], caption: str) -> Pictu
 
 def encoded(answer: object) -> int | str:
     """A move as its square's number, and anything else as a word for its shape."""
-    square = as_square(answer)
+    try:
+        return INDEX[answer]  # type: ignore[index]
+    except (KeyError, TypeError):
+        square = as_square(answer)
     return common_mistakes.shape(answer) if square is None else INDEX[square]
 
 

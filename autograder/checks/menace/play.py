@@ -59,7 +59,7 @@ def usable_boxes(machine: Agent) -> dict[str, Counts]:
 
 def _beads(key: TTTState, counts: Counts) -> list[Move]:
     """The legal moves for which a new box has beads."""
-    return [move for move in key.moves if counts and counts[INDEX[move]]]
+    return [move for move in key.moves if counts[INDEX[move]]] if counts else []
 
 
 def fill(box: Box, beads: Mapping[Move, int]) -> None:
