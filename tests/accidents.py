@@ -82,6 +82,10 @@ CLEAN = [
     graded("team_filled_in", lambda w: w.extend("Your team", "| Ada Example | S0001 | all |")),
     graded("colab", lambda w: w.colab()),
     graded(
+        "saved_on_the_site",
+        lambda w: w.about(kernelspec={"name": "python", "display_name": "Python (Pyodide)"}),
+    ),
+    graded(
         "litter",
         lambda w: w.beside("._drill.ipynb", b"\0\5").beside(
             ".ipynb_checkpoints/drill-checkpoint.ipynb", Work().write("double", SQUARE).text()

@@ -14,7 +14,6 @@ from ttt._support.errors import UserError
 from ttt._support.storage import write_atomically
 
 FOLDER = Path("ttt-work")
-_MARK_SCHEME = re.compile(r"=== BEGIN MARK SCHEME ===\s*(.*?)=== END MARK SCHEME ===", re.DOTALL)
 
 
 def command(
@@ -68,17 +67,20 @@ def _worked(lesson: str) -> dict[str, bytes]:
     import nbformat
 
     from autograder.lessons.source import worked
+    from autograder.notebook.guides import GUIDE
 
     notebook = worked(SOLUTIONS / f"{lesson}.py")
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = _MARK_SCHEME.sub(_quoted, cell.source)
+            cell.source = GUIDE.sub(_quoted, cell.source)
     return {**reference_files(lesson), f"{lesson}.ipynb": str(nbformat.writes(notebook)).encode()}
 
 
 def _quoted(scheme: re.Match[str]) -> str:
     """A mark scheme as a quotation. Its markers stay as comments, since the grader goes by them."""
-    text = "\n".join(f"> {line}" for line in ["**Mark scheme**", "", *scheme[1].splitlines()])
+    text = "\n".join(
+        f"> {line}" for line in ["**Mark scheme**", "", *scheme[1].lstrip().splitlines()]
+    )
     return f"<!-- BEGIN MARK SCHEME -->\n{text}\n\n<!-- END MARK SCHEME -->"
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from autograder.course import fingerprints
+from autograder.notebook.guides import GUIDE
 
-_GUIDE = re.compile(r"=== BEGIN MARK SCHEME ===(.*?)=== END MARK SCHEME ===", re.DOTALL)
 # An item goes on over the lines that follow it, up to a blank line or the next bullet.
 _ITEM = re.compile(
     r"^[-*] +([-+−]?\d*[.,]?\d+) points?: *(\S.*(?:\n(?![-*] |Show cells:) *\S.*)*)\n?",
@@ -39,7 +39,7 @@ class Guide:
 
 def read_guide(source: str) -> Guide:
     """The parts of a question's or a mark's text."""
-    guide = "\n\n".join(_GUIDE.findall(source))
+    guide = "\n\n".join(GUIDE.findall(source))
     items: list[Item] = []
     for number, lines in _ITEM.findall(guide):
         text, points = " ".join(lines.split()), float(number.replace("−", "-").replace(",", "."))
@@ -47,7 +47,7 @@ def read_guide(source: str) -> Guide:
         items.append(Item(fingerprints.of(text, repeats)[:8], text, points, points))
     shown = _SHOW.findall(guide)
     return Guide(
-        _GUIDE.sub("", source).strip(),
+        GUIDE.sub("", source).strip(),
         tuple(items),
         _SHOW.sub("", _ITEM.sub("", guide)).strip(),
         tuple(re.findall(r"\w+", " ".join(shown))) if shown else None,

@@ -8,6 +8,7 @@ from autograder.course.folder import RENDERED
 from autograder.marking import Master, Result
 from autograder.notebook import markup, sanitize
 from autograder.notebook.cells import text_of
+from autograder.notebook.guides import GUIDE
 from ttt._support.notice import inline, panel
 
 Node = dict[str, Any]
@@ -18,7 +19,6 @@ _STYLE = """<style>
 .ttt-guide { border-left: 4px solid #16a34a; background: #f0fdf4; padding: 6px 12px }
 </style>"""
 _UNREAD = "None of the work could be read. Below is the notebook as it was released."
-_GUIDE = re.compile(r"=== BEGIN MARK SCHEME ===(.*?)=== END MARK SCHEME ===", re.DOTALL)
 # The markers stay, as comments: feedback removes whatever lies between them.
 _BOXED = (
     '\n<div class="ttt-guide"><!-- BEGIN MARK SCHEME --><b>Marking guide</b>\n\\1\n'
@@ -48,7 +48,7 @@ def displayed(master: Master, result: Result) -> Node:
             html = markup.markdown(source, cell.get("attachments"))
             new |= {"cell_type": "markdown", "source": _block(html)}
         else:
-            new["source"] = _GUIDE.sub(_BOXED, source)
+            new["source"] = GUIDE.sub(_BOXED, source)
         cells.append(new)
     cells = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
     return master.notebook | {"cells": cells}

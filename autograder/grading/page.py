@@ -1,6 +1,5 @@
 """One student's feedback as a page that needs no network and gives away nothing."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -19,13 +18,11 @@ from autograder.grading.display import Node, grade_id, shows_work
 from autograder.notebook import markup, sanitize
 from autograder.notebook.cells import text_of
 from autograder.notebook.formulas import typeset
+from autograder.notebook.guides import without_secrets
 from ttt._support.notice import inline
 
 TEMPLATE = Path(__file__).with_name("feedback.html")
 _LONGEST = 50_000  # characters of code that are coloured
-_SECRET = re.compile(
-    r"^.*BEGIN (MARK SCHEME|HIDDEN TESTS)(?s:.*?)(^.*END \1.*$|\Z)\n?", re.MULTILINE
-)
 _EXTRA = ScoredCell(0, False, "Extra points")  # given in a box that is out of 0
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(cssclass="code")
 
@@ -139,7 +136,7 @@ def _prose(cell: Node) -> str:
 @lru_cache(maxsize=256)
 def lesson_html(source: str) -> str:
     """A lesson's Markdown as HTML, without any guide."""
-    return typeset(markup.markdown(_SECRET.sub("", source)))
+    return typeset(markup.markdown(without_secrets(source)))
 
 
 def _code(cell: Node) -> str:
@@ -149,7 +146,7 @@ def _code(cell: Node) -> str:
     outputs = typeset("".join(map(markup.output, cell["outputs"])))
     if kind in ("check", "given", "figure"):
         return outputs
-    return code_html(_SECRET.sub("", source)) + outputs
+    return code_html(without_secrets(source)) + outputs
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,5 @@
 """A master's cells, each with its part in marking."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +7,9 @@ from typing import Any
 
 from autograder.marking.model import Master
 from autograder.notebook.cells import CheckCall, check_call, classify
+from autograder.notebook.guides import without_secrets
 from autograder.notebook.statements import code_key, statements
 from ttt._support.errors import UserError
-
-_SECRET = re.compile(r"(BEGIN|END) (?:MARK SCHEME|HIDDEN TESTS)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,17 +90,6 @@ class Lesson:
 def subject_names(original: LessonCell) -> frozenset[str]:
     """The student's names that a check is given."""
     return frozenset().union(*(s.reads for s in statements(original.source))) - {"ttt"}
-
-
-def without_secrets(source: str) -> str:
-    """A cell's text less its marking guide and hidden tests."""
-    kept, is_secret = [], False
-    for line in source.split("\n"):
-        if marker := _SECRET.search(line):
-            is_secret = marker[1] == "BEGIN"
-        elif not is_secret:
-            kept.append(line)
-    return "\n".join(kept)
 
 
 def prose_key(source: str) -> str:

@@ -4,17 +4,19 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 
-from autograder.marking.lesson import Lesson, LessonCell, prose_key, without_secrets
+from autograder.marking.lesson import Lesson, LessonCell, prose_key
 from autograder.marking.matching import asks_for_team, match_cells
 from autograder.marking.misplaced import find_answer_code, find_answer_text, is_blank, written_names
 from autograder.marking.work_cells import WorkCell, restored
 from autograder.notebook.cells import check_call
+from autograder.notebook.guides import without_secrets
 from autograder.notebook.reading import Document
 from autograder.notebook.statements import Statement, code_key, statements
 from ttt._support.errors import UserError
 
 # Most often the instructor has changed them since the notebook was handed out.
 OTHER_POINTS = "The points in this copy differ from the lesson's. The lesson's count."
+SITE_KERNEL = "python"  # the browser edition writes this into every notebook that it opens
 
 
 def repair(lesson: Lesson, document: Document) -> tuple[list[WorkCell], list[str]]:
@@ -85,7 +87,7 @@ def _metadata_repairs(lesson: Lesson, document: Document, cells: list[WorkCell])
             found.append(f"{sentence(original.title)} had been changed to {saved_as[:20]!r}.")
     kernel = document.about("kernelspec", "name")
     ours = lesson.master.notebook.get("metadata", {}).get("kernelspec", {}).get("name")
-    if kernel not in (ours, "python3", None):
+    if kernel not in (ours, "python3", SITE_KERNEL, None):
         found.append(f"The notebook asks for the kernel {str(kernel)[:40]!r}. It ran in Python.")
     if document.about("ttt", "version") not in (None, lesson.about.get("version")):
         found.append("The notebook comes from another version of the lesson.")

@@ -16,6 +16,7 @@ import ttt
 from autograder.notebook import MASTERS, formulas, markup
 from autograder.notebook.browser import download_button
 from autograder.notebook.cells import Cell
+from autograder.notebook.guides import without_secrets
 from autograder.notebook.paper_figures import Figures
 from autograder.notebook.pictures import Attacher, read_pictures
 from autograder.notebook.reading import stored_cells
@@ -31,7 +32,6 @@ LESSON = "05_experiments"
 PAPER = Path("05_paper.html")
 
 _OPENS = re.compile(r"^ *#+ +Paper: *(\S.*)", re.MULTILINE)
-_MARK_SCHEME = re.compile(r"[^\n]*BEGIN MARK SCHEME.*?END MARK SCHEME[^\n]*", re.DOTALL)
 _ENDS = re.compile(r"\s*#+ (End of the paper|What you learned|Hand in)\s*$", re.MULTILINE)
 _BLANK = re.compile(r"^\s*YOUR ANSWER HERE\s*", re.MULTILINE)
 
@@ -114,7 +114,7 @@ def _own_text(heading: str, text: str) -> str:
     """The text under a heading, less the lesson's instructions, of this or an earlier wording."""
     if not (instructions := _instructions().get(heading)):
         return text
-    paragraphs = _MARK_SCHEME.sub("", text).split("\n\n")
+    paragraphs = without_secrets(text).split("\n\n")
     return "\n\n".join(p for p in paragraphs if not get_close_matches(p, instructions, cutoff=0.7))
 
 
