@@ -14,6 +14,7 @@ from ttt.symmetry import lines
 X_COLOUR, O_COLOUR, INK = "#0b62c4", "#c2410c", "#1f2937"
 PLAIN, LAST, PLAYED, RIGHT = "#ffffff", "#fef3c7", "#fecaca", "#bbf7d0"
 STRIKE = f'stroke="{INK}" stroke-width="3" stroke-linecap="round"'
+LETTERS = f'font-family="Arial,sans-serif" fill="{INK}"'
 GRIDS = {9: (3, 3, 3), 42: (6, 7, 4)}  # by number of squares: height, width and length of a line
 
 
@@ -42,6 +43,8 @@ def shapes(picture: Picture) -> str:
     for square in range(height * width):
         x, y = 22 + 40 * (square % width), 22 + 40 * (square // width)
         parts.append(f'<g transform="translate({x} {y})">{_square(picture, square)}</g>')
+    for col in range(width) if width > height else ():  # in Connect Four, a move is a column
+        parts.append(f'<text x="{5 + 40 * col}" y="13" font-size="11" {LETTERS}>{col}</text>')
     for line in lines(height, width, length):
         if {picture.board[width * row + col] for row, col in line} in ({"X"}, {"O"}):
             ends = "L".join(f"{22 + 40 * col} {22 + 40 * row}" for row, col in (line[0], line[-1]))
@@ -63,10 +66,8 @@ def _square(picture: Picture, square: int) -> str:
         svg += f'<circle cx="14" cy="-14" r="2" fill="{INK}"/>'
     if note:
         y, size = (4, 15 if len(note) < 4 else 11) if mark == "_" else (18, 8)
-        svg += (
-            f'<text y="{y}" font-size="{size}" font-family="Arial,sans-serif" '
-            f'text-anchor="middle" fill="{INK}">{escape(note)}</text>'
-        )
+        place = f'y="{y}" text-anchor="middle"'
+        svg += f'<text {place} font-size="{size}" {LETTERS}>{escape(note)}</text>'
     return svg
 
 

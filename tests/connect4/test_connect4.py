@@ -5,6 +5,7 @@ import io
 import math
 import pickle
 import random
+import re
 import sys
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 
 import ttt
-from ttt import IllegalMove, Perfect, Random, match, play_game
+from ttt import IllegalMove, Perfect, Random, draw, match, play_game
 from ttt._support.errors import UserError
 from ttt.commands.play import command
 from ttt.connect4 import LINES, C4Agent, C4State, OutOfBudget, budget, positions_left
@@ -163,3 +164,11 @@ def test_a_game_in_the_terminal(monkeypatch, capsys, tmp_path):
     for words in ("You played 9, which is not a column", "too big", "Left plays 0.", "You win!"):
         assert words in printed
     assert printed.count("*X*") == 4
+
+
+def test_a_picture_numbers_the_columns_of_this_game_only():
+    def texts(state):
+        return re.findall(r">(\w+)</text>", draw.svg(draw.Picture(state.board)))
+
+    assert texts(C4State("33")) == list("0123456")
+    assert texts(ttt.TTTState()) == []
