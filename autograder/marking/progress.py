@@ -1,5 +1,7 @@
 """`ttt.progress`: what the saved notebook earns, what is left, and whether the kernel agrees."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from autograder.notebook.errors import Ungradable
 from autograder.notebook.saved import save_notebook
 from autograder.notebook.titles import titles
 from ttt._support.errors import UserError
-from ttt._support.guard import IN_BROWSER
+from ttt._support.guard import IN_BROWSER, notebook_shell
 from ttt._support.notice import Shown, notice
 
 _HEADINGS = ("Check", "Saved file", "As last run here")
@@ -59,7 +61,8 @@ def progress(lesson: str) -> Progress:
         job = jobs_in(saved.name, saved.content, Path.cwd(), known_lessons(Path.cwd()))[0]
     except Ungradable as reason:
         return Progress(f"{saved.name} cannot be graded as it is.", False, (), (str(reason),))
-    result = job.result()
+    with _saying(f"Running {saved.name} afresh, with all its checks…"):
+        result = job.result()
     if not IN_BROWSER:
         from autograder.sandbox.launch import close_servers
 
@@ -86,6 +89,21 @@ def progress(lesson: str) -> Progress:
         tuple(filter(None, lines)),
         saved.warning,
     )
+
+
+@contextmanager
+def _saying(text: str) -> Iterator[None]:
+    """Show a line in a notebook for a while, since some checks take a minute."""
+    if not notebook_shell():
+        yield
+        return
+    from IPython.display import display
+
+    line = display({"text/plain": text}, raw=True, display_id=True)
+    try:
+        yield
+    finally:
+        line.update({"text/plain": ""}, raw=True)
 
 
 def _agree(saved: Report, seen: Report) -> bool:

@@ -124,6 +124,7 @@ def test_unsaved_changes_are_scored_and_packed(lab, page, folder):
     page.set_viewport_size({"width": 700, "height": 900})
     output = run(page, "ttt.progress(")
     says(output, "does NOT score the same in mixed_test")
+    assert "with all its checks" not in output.inner_text()  # that was shown only while it ran
     table, room = output.locator("table").bounding_box(), output.bounding_box()
     assert table["x"] + table["width"] <= room["x"] + room["width"]
     lab.shoot(output, "progress")

@@ -76,6 +76,10 @@ def test_only_a_long_match_shows_progress(monkeypatch, capsys):
     monkeypatch.setattr(progress_bar, "PROGRESS_DELAY", -1)
     assert match(First("X"), First("O"), 7).x_wins == 7
     assert "/7" in capsys.readouterr().err
+    monkeypatch.setattr(progress_bar, "notebook_shell", object)  # there, stderr is a red box
+    match(First("X"), First("O"), 7)
+    printed = capsys.readouterr()
+    assert "/7" in printed.out and not printed.err
 
 
 def test_mistakes_in_setting_up_are_named():

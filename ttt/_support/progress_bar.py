@@ -1,7 +1,10 @@
 """A progress bar that appears only when the work turns out to be long."""
 
+import sys
 import time
 from collections.abc import Iterator
+
+from ttt._support.guard import notebook_shell
 
 PROGRESS_DELAY = 1.0  # seconds of work before a progress bar appears
 
@@ -13,6 +16,8 @@ def counting(total: int, unit: str) -> Iterator[int]:
         if time.monotonic() > deadline:
             from tqdm import tqdm
 
-            yield from tqdm(range(done, total), initial=done, total=total, unit=unit, leave=False)
+            file = sys.stdout if notebook_shell() else None  # its stderr is a red box
+            rest = range(done, total)
+            yield from tqdm(rest, initial=done, total=total, unit=unit, leave=False, file=file)
             return
         yield done
