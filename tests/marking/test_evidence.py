@@ -6,17 +6,21 @@ from dataclasses import replace
 
 import nbformat
 import pytest
-from accident_kit import CORNER, DOUBLE, FULL, LIMITS, SQUARE, WHY, Work, built, master
+from accident_kit import CORNER, DOUBLE, FULL, LIMITS, SQUARE, WHY, Work, built, master, own
 from accidents import HELPER, MODULE, SAVED, USES_HELPER, body, graded, repaired, review
 
+from autograder.checks.registry import find
 from autograder.course import scoring_code
 from autograder.grading import job
 from autograder.marking import Master, mark
+from autograder.marking.judge import report_on
 from autograder.marking.lesson import Lesson
 from autograder.marking.local import jobs_for
+from autograder.marking.our_faults import errors_in
 from autograder.marking.recognise import graded_document, recognise
 from autograder.marking.repair import repair
 from autograder.marking.unanswered import maybe_elsewhere
+from autograder.notebook.errors import Ungradable
 from autograder.notebook.handin import zipped
 from autograder.paths import NOTEBOOKS
 from ttt._support.errors import UserError
@@ -369,3 +373,29 @@ def test_ttt_check_does_not_guess_which_lesson_a_zip_is_for(tmp_path):
     assert lesson_of("work.zip", blanks | {names[1]: begun[names[1]]}) == ["01_minimax"]
     with pytest.raises(UserError, match="holds work on 00_board, 01_minimax"):
         lesson_of("work.zip", begun)
+
+
+def minimax_lesson():
+    return Master("01_minimax", json.loads((NOTEBOOKS / "01_minimax.ipynb").read_bytes()))
+
+
+def test_a_missing_module_that_a_probe_caught_needs_review():
+    agent = "class Minimax(Agent):\n    def getMove(self, state):\n        import not_here"
+    notebook = minimax_lesson().notebook
+    notebook["cells"].append(own(agent))
+    result = mark(minimax_lesson(), {"01_minimax.ipynb": json.dumps(notebook).encode()})
+    assert result.reports["check_minimax"].verdict.summary == "It could not be checked here."
+    assert result.score is None
+    assert "neither handed in nor installed (No module named 'not_here')" in result.notes[0]
+
+
+def test_errors_are_found_in_packed_evidence():
+    evidence = {"data": [{"error": "KeyError", "message": "a\ud800"}]}
+    assert list(errors_in({"packed": json.dumps(evidence)})) == [("KeyError", "a?")]
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", "[" * 10**5, 3], ids=range(5))
+def test_packed_evidence_that_cannot_be_read_needs_review(text):
+    assert not list(errors_in({"packed": text}))
+    with pytest.raises(Ungradable, match="could not judge"):
+        report_on(find("utility"), {"packed": text}, 1)
