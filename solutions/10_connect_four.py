@@ -575,7 +575,7 @@ except Exception as error:
 # | between the two | in proportion |
 # | 92% or more | 6 |
 #
-# Your parts, put together, should earn most of the points. The last ones need ideas. With the whole budget the check takes a minute or two, and so does `ttt.progress` at the end. Both take longer on a course's web site. It is stopped, with no points, after ten minutes of processor time, so keep well below 0.6 s a move.
+# Your parts, put together, should earn most of the points. The last ones need ideas. With the whole budget the check takes up to a minute, and so does `ttt.progress` at the end. Both take longer on a course's web site. It is stopped, with no points, after ten minutes of processor time, so keep well below 0.6 s a move.
 #
 # **Ideas.** A **threat** is an empty square that would complete a player's line, even if nobody can play there yet. `threats(state, mark)` gives them as a bitboard, and `playable(state)` gives the squares that can be played now. Here are X's threats, O's threats, and the playable squares.
 

@@ -11,7 +11,7 @@ from autograder.checks.failures import Evidence
 from autograder.checks.faulty_line.asking import clues_in, with_faulty_line
 from autograder.checks.pieces import FULL, Piece, StandIns, lesson_of
 from autograder.checks.registry import Check, built_in
-from autograder.checks.report import Verdict
+from autograder.checks.report import Verdict, in_words
 from ttt._support.common_mistakes import NOT_WRITTEN, Cause
 
 
@@ -200,5 +200,4 @@ def _with_detail(verdict: Verdict, detail: str) -> Verdict:
 
 
 def _quoted(names: list[str]) -> str:
-    *rest, last = (f"`{name}`" for name in names)
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return in_words(f"`{name}`" for name in names)

@@ -1,6 +1,7 @@
 """What a check concludes, as plain data that shows itself as text or HTML."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from html import escape
 from typing import Any
@@ -97,6 +98,12 @@ class Report:
 
     def _replay(self) -> str:
         return f"ttt.replay({list(self.verdict.game)})"
+
+
+def in_words(items: Iterable[object], word: str = "and") -> str:
+    """Such as "1, 2 and 3"."""
+    *rest, last = map(str, items)
+    return f"{', '.join(rest)} {word} {last}" if rest else last
 
 
 def _tupled(data: Any) -> Any:

@@ -1,6 +1,5 @@
 """`ttt adjust`: answer a regrade request, list the answers, or undo one."""
 
-import getpass
 from typing import Annotated
 
 import typer
@@ -29,6 +28,7 @@ def command(
     from autograder.course import adjustments, regrade
     from autograder.course.folder import Course
     from autograder.course.grades import final_grades
+    from autograder.course.names import own_login
     from autograder.lms.export import number
 
     course = Course.at()
@@ -36,9 +36,9 @@ def command(
     if undo is not None:
         if chosen or points is not None:
             raise UserError("Give --undo with its number alone, like: ttt adjust --undo 3")
-        one = regrade.undo(course.root, undo, by or getpass.getuser())
+        one = regrade.undo(course.root, undo, by or own_login())
     elif chosen and student and points is not None:
-        one = regrade.adjust(chosen, student, points, reason, by or getpass.getuser(), alone=alone)
+        one = regrade.adjust(chosen, student, points, reason, by or own_login(), alone=alone)
     elif points is not None or reason or by or alone:
         raise UserError('Write it like: ttt adjust 01_minimax jdoe --points 1.5 --reason "..."')
     else:

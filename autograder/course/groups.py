@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from autograder.course.names import words
+from autograder.course.names import letters
 from ttt._support import storage
 
 Groups = dict[str, list[str]]  # the members' ids, by the `group_key` of the group's name
@@ -13,7 +13,7 @@ FILE = "groups.json"
 
 def group_key(name: str) -> str:
     """The same in the worksheet and in a folder's name, from which Moodle drops punctuation."""
-    return "".join(words(name)) or name
+    return letters(name) or name
 
 
 def behind(label: str, groups: Groups) -> list[str]:

@@ -1,7 +1,9 @@
 """Names as people spell them, and as parts of a path."""
 
+import getpass
 import re
 import unicodedata
+from contextlib import suppress
 from difflib import get_close_matches
 
 _PLAIN_LETTERS = str.maketrans(
@@ -14,13 +16,18 @@ def words(text: str) -> list[str]:
     """The words of a name without case, accents or punctuation. A Chinese character is a word."""
     if text.isascii():
         return re.findall(r"[a-z0-9]+", text.lower().replace("'", ""))
-    letters = []
+    kept = []
     for c in unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS):
         if "\u3400" <= c <= "\u9fff":
-            letters.append(f" {c} ")
+            kept.append(f" {c} ")
         elif not unicodedata.combining(c) and c not in "'\N{RIGHT SINGLE QUOTATION MARK}":
-            letters.append(c if unicodedata.category(c)[0] in "LMN" else " ")
-    return "".join(letters).split()
+            kept.append(c if unicodedata.category(c)[0] in "LMN" else " ")
+    return "".join(kept).split()
+
+
+def letters(text: str) -> str:
+    """The same for `Student ID` and `student_id`."""
+    return "".join(words(text))
 
 
 def name_key(name: str) -> str:
@@ -30,7 +37,7 @@ def name_key(name: str) -> str:
 
 def same_letters(one: str, other: str) -> bool:
     """Canvas runs `Doe, Jane` together as `doejane`."""
-    return bool(words(one)) and sorted("".join(words(one))) == sorted("".join(words(other)))
+    return bool(words(one)) and sorted(letters(one)) == sorted(letters(other))
 
 
 def shared_words(one: str, other: str) -> int:
@@ -62,3 +69,10 @@ def file_name(text: str) -> str:
     if len(name.encode()) > 150:
         name = name.encode()[:100].decode(errors="ignore") + name[-10:]
     return f"_{name}" if not name or _RESERVED.match(name) else name
+
+
+def own_login() -> str:
+    """The login of whoever runs this, or "" where there is none, as in some containers."""
+    with suppress(OSError, KeyError):
+        return getpass.getuser()
+    return ""

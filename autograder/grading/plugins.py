@@ -21,6 +21,7 @@ from nbgrader.utils import notebook_hash, temp_attrs
 from autograder.course import build_state, fingerprints, results, roster, scoring_code, settings
 from autograder.course.folder import Assignment, Course
 from autograder.course.grades import final_grades
+from autograder.course.spreadsheet import as_text
 from autograder.course.teams import time_of
 from autograder.grading import converters, feedback, job
 from autograder.grading.converters import course_of, is_chosen, matching
@@ -28,7 +29,6 @@ from autograder.grading.record import record
 from autograder.marking import read_folder
 from ttt._support.errors import UserError
 from ttt._support.storage import write_atomically
-from ttt._support.text import as_text
 
 converters.install()  # nbgrader imports this module before it starts any command
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape, unescape
 from itertools import permutations
 
-from autograder.course.names import words
+from autograder.course.names import letters
 from autograder.course.roster import Person
 
 _WORD = re.compile(r"[\u3400-\u9fff]|(?:[^\W_\u3400-\u9fff]|[\u0300-\u036f]|['’](?=\w\w))+")
@@ -14,11 +14,7 @@ _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?:edu|com|org|n
 _REPEATS = re.compile(r"(\[(?:name|member \d+ of \d+)\])(?:[ ,-]{0,2}\1)+")
 _SHORTEST_NUMBER = 5  # digits; a shorter student number could be a result
 NAME = "[name]"
-
-
-@lru_cache(maxsize=20_000)
-def _key(word: str) -> str:
-    return "".join(words(word))
+_key = lru_cache(maxsize=20_000)(letters)
 
 
 def _keys(text: str) -> list[str]:

@@ -1,10 +1,8 @@
 """The live page: a few handlers on Jupyter Server, which does the listening and the logging in."""
 
-import getpass
 import json
 import os
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +13,7 @@ from tornado import web
 
 from autograder.course import hand_marks
 from autograder.course.mark import CHANGED, CONFLICT
+from autograder.course.names import own_login
 from autograder.hand_marking import page
 from autograder.hand_marking.changes import read_changes
 from autograder.hand_marking.pile import Data, Pile
@@ -95,15 +94,9 @@ def serve(pile: Pile, port: int | None, *, open_browser: bool) -> None:
     if not app.identity_provider.auth_enabled:  # turned off in the user's own Jupyter settings
         app.identity_provider.token = secrets.token_hex(24)
     route = url_path_join(app.base_url, "mark(?:/(.+))?")
-    handlers = [(route, _Handler, {"desk": _Desk(pile, _user())})]
+    handlers = [(route, _Handler, {"desk": _Desk(pile, own_login())})]
     app.web_app.add_handlers(".*", handlers)  # type: ignore[no-untyped-call]
     token = app.identity_provider.token
     address = f"{app.connection_url}mark" + (f"?token={token}" if token else "")
     print(f"Marking at {address}\nEach mark is saved as you give it. Ctrl+C stops.", flush=True)
     app.start()
-
-
-def _user() -> str:
-    with suppress(OSError, KeyError):
-        return getpass.getuser()
-    return ""

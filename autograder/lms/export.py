@@ -9,9 +9,9 @@ from pathlib import Path
 from autograder.course import fingerprints, settings
 from autograder.course.grades import Grade, Grades, final_grades
 from autograder.course.roster import Person
+from autograder.course.spreadsheet import as_text
 from autograder.course.term import term_grades, with_zeros
 from autograder.lms.history import History
-from ttt._support.text import as_text
 
 
 @dataclass(frozen=True)

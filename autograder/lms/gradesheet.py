@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from autograder.course.deadlines import read_time
 from autograder.course.merging import identity
-from autograder.course.names import name_key, words
+from autograder.course.names import letters, name_key, words
 from autograder.course.roster import Person, key
 from autograder.lms.sheet import read_sheet
 from ttt._support.errors import UserError
@@ -84,7 +84,7 @@ class GradeSheet:
 def read_gradesheet(path: Path, assignment: str) -> GradeSheet:
     """An LMS's exported sheet, or any table of students."""
     sheet = read_sheet(path, _header_score, _NEEDS)
-    folded = [_fold(text) for text in sheet.header.cells]
+    folded = [letters(text) for text in sheet.header.cells]
     system, columns = _system(sheet.header.cells), _columns(sheet.header.cells)
     if system == "canvas":
         columns["account"] = folded.index("id")
@@ -111,7 +111,7 @@ def read_people(path: Path) -> GradeSheet:
     """A table in which a student may have many rows, such as a report of hand-ins."""
     sheet = read_sheet(path, _header_score, _NEEDS)
     columns = _columns(sheet.header.cells)
-    folded = [_fold(text) for text in sheet.header.cells]
+    folded = [letters(text) for text in sheet.header.cells]
     is_analytics = {"studentname", "studentid", "courseid"} <= set(folded)  # Canvas's reports
     own_id = "studentid" if is_analytics else "id" if "sisuserid" in folded else "canvasuserid"
     if own_id in folded:
@@ -149,12 +149,8 @@ def _refuse_shared_ids(path: Path, students: Sequence[tuple[Row, Person]]) -> No
                 )
 
 
-def _fold(header: str) -> str:
-    return "".join(words(header))
-
-
 def _columns(cells: Sequence[str]) -> dict[str, int]:
-    folded = [_fold(cell) for cell in cells]
+    folded = [letters(cell) for cell in cells]
     return {
         field: folded.index(found[0])
         for field, names in _HEADERS.items()
@@ -168,7 +164,7 @@ def _header_score(cells: Sequence[str]) -> int:
 
 
 def _system(headers: Sequence[str]) -> str:
-    folded = {_fold(text) for text in headers}
+    folded = {letters(text) for text in headers}
     graded = any(re.fullmatch(GRADE_COLUMN["canvas"], text) for text in headers)
     if "id" in folded and (
         folded & {"sisuserid", "sisloginid"} or ("section" in folded and graded)

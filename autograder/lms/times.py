@@ -12,7 +12,7 @@ from autograder.course.deadlines import read_exact_time, write_timestamp
 from autograder.course.folder import Assignment
 from autograder.course.lateness import Clock
 from autograder.course.merging import matches
-from autograder.course.names import words
+from autograder.course.names import letters, words
 from autograder.course.roster import Person
 from autograder.course.teams import Teams, teams, time_of
 from autograder.lms.columns import named_for
@@ -115,12 +115,12 @@ def _read(
 
 def _column(sheet: GradeSheet, chosen: str | None) -> int:
     headers = sheet.sheet.header.cells
-    folded = ["".join(words(text)) for text in headers]
+    folded = list(map(letters, headers))
     if chosen is None:
         bare = [text.removesuffix("utc").removesuffix("gmt") for text in folded]
         fits = [i for i, text in enumerate(bare) if text in _TIME.split()]
     else:
-        fits = [i for i, text in enumerate(folded) if text == "".join(words(chosen))]
+        fits = [i for i, text in enumerate(folded) if text == letters(chosen)]
     if len(fits) != 1:
         raise UserError(
             f"{sheet.sheet.path} has {'several columns' if fits else 'no column'} for the time of "
@@ -131,7 +131,7 @@ def _column(sheet: GradeSheet, chosen: str | None) -> int:
 
 def _rows(assignment: Assignment, sheet: GradeSheet, title: str | None) -> list[tuple[Row, Person]]:
     """The rows about this assignment, if the sheet says which each is about."""
-    folded = ["".join(words(text)) for text in sheet.sheet.header.cells]
+    folded = list(map(letters, sheet.sheet.header.cells))
     column = next((folded.index(name) for name in _ASSIGNMENT.split() if name in folded), None)
     if column is None or not sheet.students:
         return sheet.students

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.notebook.browser_packages import Fetcher, NotLoaded
-from ttt._support.guard import notebook_shell
+from ttt._support.guard import IN_BROWSER, notebook_shell
 from ttt._support.notice import notice
 from ttt._support.plotting import NO_PLOT
 
@@ -44,7 +44,7 @@ def shares_files() -> bool:
 
 def download_button(path: Path) -> str:
     """A button that downloads one of the browser's files, or "" anywhere but on the site."""
-    if not (sys.platform == "emscripten" and path.absolute().is_relative_to(DRIVE)):
+    if not (IN_BROWSER and path.absolute().is_relative_to(DRIVE)):
         return ""
     name = escape(path.absolute().relative_to(DRIVE).as_posix())
     style = "jp-Button jp-mod-styled jp-mod-accept ttt-download"

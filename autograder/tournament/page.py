@@ -9,11 +9,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from autograder.course.spreadsheet import as_text
 from autograder.tournament.nicknames import nicknames
 from autograder.tournament.ratings import AVERAGE, Rating, rate
 from autograder.tournament.running import Game, Tournament
 from ttt._support.storage import write_atomically
-from ttt._support.text import as_text, printable
+from ttt._support.text import printable
 from ttt.connect4 import BUDGET, C4State
 from ttt.ui.grid import stroke
 from ttt.ui.parts import STYLE

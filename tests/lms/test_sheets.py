@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lms_examples import AMY, CLASS, JANE, JOSE, LESSON, SYSTEMS, Student, save, sheet
 
+from autograder.course.spreadsheet import as_text
 from autograder.lms.columns import grade_column
 from autograder.lms.gradesheet import read_gradesheet
 from autograder.lms.sheet import read_sheet, with_cells
 from ttt._support.errors import UserError
-from ttt._support.text import as_text
 
 WESTERN = [JANE, JOSE, AMY]
 

@@ -201,6 +201,12 @@ def test_an_adjustment_is_listed_undone_and_never_counted_twice(root, ttt_comman
     assert re.search(r"undone .* by Bo", ttt_command("adjust"))
 
 
+def test_an_adjustment_asks_for_a_name_where_there_is_no_login(ttt_command, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: {}["uid not found"])
+    with pytest.raises(UserError, match="needs --by"):
+        ttt_command("adjust", SECOND, "avocet", "--points", "-1", "--reason", "Q2.")
+
+
 def test_only_changes_are_exported_and_no_file_of_them_is_written_over(ttt_command):
     into = ["--into", save(Path("../in.csv"), "Username,Minimax\navocet,\ncurlew,\n")]
     ttt_command("export", "--all", *into)

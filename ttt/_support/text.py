@@ -85,11 +85,6 @@ def printable(text: str, keep: str = "") -> str:
     return "".join(c if c.isprintable() or c in keep else " " if c.isspace() else "?" for c in text)
 
 
-def as_text(cell: str) -> str:
-    """A cell that no spreadsheet takes for a formula, whichever delimiter it splits at."""
-    return re.sub(r"(^|[;,])( ?\"*)(?=[=+@-])", r"\1\2'", " ".join(cell.split()))
-
-
 def plural(count: int, noun: str, nouns: str = "") -> str:
     """Such as "1 state" or "4,520 states". Give `nouns` where adding an s is wrong."""
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

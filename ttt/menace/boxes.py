@@ -54,7 +54,7 @@ def counts(box: object) -> Counts:
             raise BadShape(f"A box's keys are (row, col) pairs, not {reprlib.repr(move)}.", move)
         if type(count) is not int and not (isinstance(count, numbers.Real) and count % 1 == 0):
             raise BadShape(f"Beads come in whole numbers, not {reprlib.repr(count)}.", box)
-        found[INDEX[move]] = int(count)
+        found[INDEX[move]] = int(count)  # type: ignore[arg-type]
     return found
 
 

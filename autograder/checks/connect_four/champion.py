@@ -6,13 +6,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from autograder.checks.connect_four.common import as_column, either, picture
+from autograder.checks.connect_four.common import as_column, picture
 from autograder.checks.failures import Unusable
 from autograder.checks.kit.asking import new_agent
 from autograder.checks.kit.own_work import HANDS_OVER
 from autograder.checks.kit.verdicts import first_cause
 from autograder.checks.registry import Check
-from autograder.checks.report import Verdict
+from autograder.checks.report import Verdict, in_words
 from ttt._support.common_mistakes import Cause, cause_of
 from ttt._support.guard import Failure, each_within
 from ttt.agent import Maker
@@ -70,7 +70,8 @@ def judge(replies: Sequence[dict[str, Any]]) -> Verdict:
     # The fullest boards are the easiest to work out by hand.
     shown = sorted(wrong, key=lambda state: state.board.count("_"))[: 3 if share < 1 else 0]
     told = tuple(
-        f"In `{state!r}` it played {answers[state]['move']}. Right is {either(solved()[state])}."
+        f"In `{state!r}` it played {answers[state]['move']}. "
+        f"Right is {in_words(solved()[state], 'or')}."
         for state in shown
     )
     pictures = tuple(picture(state, answers[state]["move"], solved()[state]) for state in shown)

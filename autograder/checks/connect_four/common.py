@@ -46,8 +46,3 @@ def picture(state: C4State, played: int | None = None, right: Iterable[int] = ()
 
     caption = "The game is over" if state.is_over else f"{state.turn} to move"
     return Picture(state.board, caption, squares([played]), squares(list(right)))
-
-
-def either(columns: Iterable[int]) -> str:
-    *rest, last = map(str, columns)
-    return f"{', '.join(rest)} or {last}" if rest else last

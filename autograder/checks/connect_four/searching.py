@@ -9,7 +9,6 @@ from typing import Any
 
 from autograder.checks.connect_four.common import (
     as_column,
-    either,
     known_bug,
     number,
     picture,
@@ -18,7 +17,7 @@ from autograder.checks.connect_four.common import (
 from autograder.checks.failures import Unusable
 from autograder.checks.kit.verdicts import wrong_type
 from autograder.checks.registry import Check
-from autograder.checks.report import Verdict
+from autograder.checks.report import Verdict, in_words
 from ttt._support.common_mistakes import Cause
 from ttt.connect4 import C4State, OutOfBudget, budget
 
@@ -171,7 +170,8 @@ def judge_best_move(pairs: list[list[float]]) -> Verdict:
         causes = (TIE_WITH_BOUND,)
     for case, (moves, _), (move, _) in rows:
         if move not in moves:
-            summary = f"With depth {case[1]} it chose {move:g}. The best move is {either(moves)}."
+            best = in_words(moves, "or")
+            summary = f"With depth {case[1]} it chose {move:g}. The best move is {best}."
             return _about(case, Verdict(0, summary, causes=causes), as_column(move), moves)
     case, right, value = next((case, r[1], p[1]) for case, r, p in rows if r[1] != p[1])
     summary = f"The moves are right, but with depth {case[1]} its value is {value:g}, not {right}."
