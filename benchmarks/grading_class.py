@@ -1,13 +1,15 @@
-"""Grading a class: `ttt grade` beside nbgrader with no plug-in, and `ttt grade` as a class grows.
+"""Grading a class: `ttt grade` beside plain nbgrader or another version, and as a class grows.
 
     python benchmarks/grading_class.py peer [--students 100] [--lessons 03_menace 01_minimax]
     python benchmarks/grading_class.py follow [--students 100] [--lessons 03_menace 01_minimax]
     python benchmarks/grading_class.py scale [--sizes 300 3000]
+    python benchmarks/grading_class.py against --checkout DIR [--students 100] [--lessons ...]
 
 Needs Linux, where every descendant's CPU time can be counted. Exits with 1 if a target is missed.
 """
 
 import argparse
+import compileall
 import ctypes
 import json
 import os
@@ -52,6 +54,30 @@ ttt.check("utility", utility, points=2)
 
 # %% [markdown] kind="question" name="why" points=2
 # Why is a draw worth 0?
+"""
+
+# Each version makes its class with its own lessons, gallery and copy of this file.
+MAKE_CLASS = """\
+import random, sys
+from pathlib import Path
+from grading_class import Answer, answers, hand_in, setup
+
+root, lesson, students, kind = sys.argv[1:]
+assignment, rng = setup.create(Path(root), [lesson]).assignment(lesson), random.Random(0)
+wrong = [one for one in answers(lesson) if one.cause and one.cause != "endless_loop"]
+for number in range(int(students)):
+    is_wrong = kind != "all right" and number % 3 == 2
+    answer = rng.choice(wrong) if is_wrong else Answer(lesson, "the reference")
+    hand_in(assignment, number, answer.sources())
+"""
+GRADE_CLASS = """\
+import ctypes, os, sys
+from pathlib import Path
+from grading_class import PR_SET_CHILD_SUBREAPER, measure
+
+ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+print(measure(Path(sys.argv[1]), f"autograder grade {sys.argv[2]} --jobs 2").cpu)
 """
 
 
@@ -182,6 +208,39 @@ def follow(folder: Path, lesson: str, students: int) -> bool:
     return met
 
 
+def against(folder: Path, lesson: str, students: int, checkout: Path) -> bool:
+    """Both versions take turns on one core, so a machine whose speed drifts slows both alike."""
+    homes, met = [Path(__file__).resolve().parents[1], checkout.resolve()], True
+
+    def in_each(code: str, *arguments: str) -> list[str]:
+        processes = [
+            subprocess.Popen(
+                [sys.executable, "-P", "-c", code, folder / f"{kind} {number}", *arguments],
+                env=os.environ | {"PYTHONPATH": f"{home}{os.pathsep}{home / 'benchmarks'}"},
+                stdout=subprocess.PIPE,
+            )
+            for number, home in enumerate(homes)
+        ]
+        printed = [process.communicate()[0].decode() for process in processes]
+        if any(process.returncode for process in processes):
+            sys.exit("One of the versions failed.")
+        return printed
+
+    for home in homes:  # as an installation has them
+        for package in ("ttt", "autograder"):
+            compileall.compile_dir(home / package, quiet=1)
+    for kind, target in (("all right", 1), ("a third wrong", 1.5)):
+        in_each(MAKE_CLASS, lesson, str(students), kind)
+        ours, theirs = map(float, in_each(GRADE_CLASS, lesson))
+        print(
+            f"{lesson}, {students} students, {kind}: {ours:.1f} CPU-s here, {theirs:.1f} in "
+            f"{checkout}; {ours / theirs:.2f}x (target {target}x)",
+            flush=True,
+        )
+        met &= ours / theirs <= target
+    return met
+
+
 def scale(folder: Path, sizes: list[int]) -> bool:
     """Time per student, and the parent's memory, should not grow by more than a quarter."""
     (lesson := folder / "light.py").write_text(LIGHT, encoding="utf-8")
@@ -208,11 +267,15 @@ def scale(folder: Path, sizes: list[int]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", nargs="?", choices=["peer", "follow", "scale"], help="default: all")
+    trials = ["peer", "follow", "scale", "against"]
+    parser.add_argument("what", nargs="?", choices=trials, help="default: the first three")
+    parser.add_argument("--checkout", type=Path, help="another version, for `against`")
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--lessons", nargs="+", default=list(WALL_TARGETS))
     parser.add_argument("--sizes", nargs="+", type=int, default=[300, 3000])
     options = parser.parse_args()
+    if (options.what == "against") != bool(options.checkout):
+        parser.error("`against` and --checkout go together")
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryDirectory() as folder:
         met = [
@@ -221,6 +284,8 @@ def main() -> None:
             if options.what in (None, trial.__name__)
             for lesson in options.lessons
         ]
+        for lesson in options.lessons if options.checkout else ():
+            met.append(against(Path(folder, lesson), lesson, options.students, options.checkout))
         if options.what in (None, "scale"):
             met.append(scale(Path(folder), options.sizes))
     sys.exit(0 if all(met) else "A target was missed.")
