@@ -16,6 +16,8 @@ from typing import Any
 import pyspiel
 
 import ttt
+from autograder.checks.registry import find
+from autograder.checks.running import judge, probe
 from autograder.paths import SOLUTIONS
 from ttt.agent import Maker
 from ttt.connect4 import BUDGET, C4Agent, C4State, budget
@@ -24,7 +26,7 @@ from ttt.connect4.solved import read_solved
 
 LESSON = ttt.load(SOLUTIONS / "10_connect_four.py")
 SOLVED = read_solved(Path(__file__).with_name("champion_positions.json"))
-KEEPS, WINS = 0.92, 0.70  # the targets
+KEEPS, WINS, CHECK_SECONDS = 0.92, 0.70, 60  # the targets
 
 
 class Searcher(C4Agent):
@@ -47,6 +49,15 @@ def keeps(name: str, make: Maker, count: int) -> float:
     seconds = 1000 * (time.process_time() - start) / len(states)
     print(f"{name}: {share:.1%} of {len(states):,} positions, {seconds:.0f} CPU-s for each 1,000")
     return share
+
+
+def check_seconds(name: str, make: Maker) -> float:
+    """How long the lesson's check of this agent takes."""
+    check, start = find("c4_champion"), time.process_time()
+    report = judge(check, probe(check, [make]), 6)
+    seconds = time.process_time() - start
+    print(f"The check of {name}: {seconds:.0f} CPU-s, for {report.score:g} of 6 points")
+    return seconds
 
 
 def against_openspiel(seed: int) -> str:
@@ -83,6 +94,9 @@ def main() -> bool:
     share = keeps("Champion", LESSON.Champion, options.positions)
     results = Counter(map(against_openspiel, range(options.games)))
     print(f"Champion against OpenSpiel's MCTS with 1,000 simulations: {dict(results)}")
+    plain = partial(Searcher, evaluate=LESSON.evaluate, order=LESSON.ordered_moves)
+    checked = {"Champion": LESSON.Champion, "the lesson's parts with the whole budget": plain}
+    slowest = max(check_seconds(*pair) for pair in checked.items())
     if options.others:
         best = LESSON.Champion("X")
         others = {
@@ -94,7 +108,7 @@ def main() -> bool:
         for name, parts in others.items():
             keeps(name, lambda mark, parts=parts: Searcher(mark, *parts), options.positions)  # type: ignore[misc]
         ladder(options.games)
-    return share >= KEEPS and results["won"] >= WINS * options.games
+    return share >= KEEPS and results["won"] >= WINS * options.games and slowest < CHECK_SECONDS
 
 
 if __name__ == "__main__":
