@@ -91,7 +91,9 @@ def test_from_the_address_to_a_grade(offline, host, tmp_path):
     student.open("01_minimax.ipynb")
     assert GIVES_UP in [cell["source"] for cell in student.cells()]
 
-    earned, most = re.search(r"earns (\S+) of (\S+) auto", student.run("ttt.progress(")).groups()
+    progress = student.run("ttt.progress(")
+    earned, most = re.search(r"earns (\S+) of (\S+) auto", progress).groups()
+    assert "asks for the kernel" not in progress
     assert 0 < float(earned) < float(most)
     student.write("### Your team", TEAM.replace("12345", "54321"))  # and hand in before it saves
     packed = student.run("ttt.hand_in(")
@@ -107,7 +109,9 @@ def test_from_the_address_to_a_grade(offline, host, tmp_path):
     course = setup.create(tmp_path / "course", [SOLUTIONS / "01_minimax.py"])
     (folder := course.assignment("01_minimax").submitted("54321")).mkdir(parents=True)
     shutil.copy(archive, folder)
-    ttt(course.root, "grade", "01_minimax")
+    [row] = json.loads(ttt(course.root, "grade", "01_minimax", "--json").stdout)
+    [note] = row["notes"]  # nothing that the site writes into a notebook needs a repair
+    assert note.startswith("The work was found in 01_minimax_54321.zip")
     with gradebook(course.root) as book:
         assert book.find_submission("01_minimax", "54321").score == float(earned)
 
