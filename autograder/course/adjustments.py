@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
+from autograder.course import records
 from autograder.course.teams import Teams
-from ttt._support import storage
-from ttt._support.errors import UserError
 
 FILE = "collected/adjustments.json"
 
@@ -49,13 +49,11 @@ def now() -> str:
 
 def load(root: Path) -> list[Adjustment]:
     """Every adjustment of the course, oldest first."""
-    if not (root / FILE).exists():
-        return []
-    stored = storage.read(root / FILE, "adjustments", 1)
-    try:
-        return [Adjustment(**one) for one in stored["adjustments"]]
-    except (KeyError, TypeError):
-        raise UserError(f"{root / FILE} is damaged. Restore it from a backup.") from None
+    return records.load(root / FILE, "adjustments", "adjustments", _adjustments) or []
+
+
+def _adjustments(stored: list[dict[str, Any]]) -> list[Adjustment]:
+    return [Adjustment(**one) for one in stored]
 
 
 def in_force(root: Path, assignment: str) -> list[Adjustment]:
@@ -69,4 +67,4 @@ def editing(root: Path) -> Iterator[list[Adjustment]]:
     with FileLock((root / FILE).with_name(".adjustments.lock")):
         made = load(root)
         yield made
-        storage.write(root / FILE, "adjustments", 1, {"adjustments": list(map(asdict, made))})
+        records.save(root / FILE, "adjustments", "adjustments", list(map(asdict, made)))

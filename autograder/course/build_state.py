@@ -1,9 +1,8 @@
 """What each assignment was last built from, to notice an edit that would be ignored or lost."""
 
-from autograder.course import fingerprints, settings
+from autograder.course import fingerprints, records, settings
 from autograder.course.folder import Assignment
 from autograder.notebook.team import MAX_TEAM
-from ttt._support import storage
 from ttt._support.errors import UserError
 
 FILE = ".ttt-build.json"
@@ -12,7 +11,7 @@ FILE = ".ttt-build.json"
 def record(assignment: Assignment) -> None:
     """Note that the assignment has just been built."""
     built = _read(assignment) | {assignment.name: _now(assignment)}
-    storage.write(assignment.root / FILE, "build", 1, {"assignments": built})
+    records.save(assignment.root / FILE, "build", "assignments", built)
 
 
 def source_was_edited(assignment: Assignment) -> bool:
@@ -57,8 +56,7 @@ def was_built(assignment: Assignment) -> bool:
 
 
 def _read(assignment: Assignment) -> dict[str, dict[str, str]]:
-    path = assignment.root / FILE
-    return dict(storage.read(path, "build", 1)["assignments"]) if path.is_file() else {}
+    return records.load(assignment.root / FILE, "build", "assignments", dict) or {}
 
 
 def _now(assignment: Assignment) -> dict[str, str]:

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from autograder.course import records
 from autograder.course.names import letters
-from ttt._support import storage
 
 Groups = dict[str, list[str]]  # the members' ids, by the `group_key` of the group's name
 
@@ -23,11 +23,8 @@ def behind(label: str, groups: Groups) -> list[str]:
 
 
 def load(root: Path, assignment: str) -> Groups:
-    path = root / "collected" / assignment / FILE
-    return dict(storage.read(path, "groups", 1)["groups"]) if path.exists() else {}
+    return records.load(root / "collected" / assignment / FILE, "groups", "groups", dict) or {}
 
 
 def save(root: Path, assignment: str, groups: Groups) -> None:
-    path = root / "collected" / assignment / FILE
-    path.parent.mkdir(parents=True, exist_ok=True)
-    storage.write(path, "groups", 1, {"groups": groups})
+    records.save(root / "collected" / assignment / FILE, "groups", "groups", groups)

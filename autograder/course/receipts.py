@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
-from ttt._support import storage
+from autograder.course import records
 
 FILE = "receipts.json"
 
@@ -41,12 +42,12 @@ def unfinished(root: Path, assignment: str) -> Path:
 
 
 def load(root: Path, assignment: str) -> dict[str, Receipt]:
-    path = root / "collected" / assignment / FILE
-    stored = storage.read(path, "receipts", 1)["students"] if path.exists() else {}
-    return {student: Receipt(**receipt) for student, receipt in stored.items()}
+    def read(stored: dict[str, Any]) -> dict[str, Receipt]:
+        return {student: Receipt(**receipt) for student, receipt in stored.items()}
+
+    return records.load(root / "collected" / assignment / FILE, "receipts", "students", read) or {}
 
 
 def save(root: Path, assignment: str, receipts: Mapping[str, Receipt]) -> None:
-    path = root / "collected" / assignment / FILE
-    path.parent.mkdir(parents=True, exist_ok=True)
-    storage.write(path, "receipts", 1, {"students": {s: asdict(r) for s, r in receipts.items()}})
+    stored = {student: asdict(receipt) for student, receipt in receipts.items()}
+    records.save(root / "collected" / assignment / FILE, "receipts", "students", stored)

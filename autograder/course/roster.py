@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from autograder.course import gradebook
+from autograder.course import gradebook, records
 from autograder.course.names import file_name, name_key, words
-from ttt._support import storage
 from ttt._support.errors import UserError
 
 FILE = "collected/roster.json"
@@ -60,9 +60,7 @@ class Roster:
 
     def __init__(self, people: Iterable[Person] = (), dropped: Iterable[str] = ()) -> None:
         self.people: dict[str, Person] = {}
-        self.dropped = frozenset(
-            dropped
-        )  # They stay among the people, so that they are recognised.
+        self.dropped = frozenset(dropped)  # They stay among the people, to be recognised.
         self.closed = False  # Once a roster was given, whoever is not on it is not in the course.
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
         for person in people:
@@ -141,8 +139,7 @@ def _entries(person: Person) -> list[tuple[str, str]]:
 
 def load(root: Path) -> Roster:
     """Everyone on a roster given earlier, in the gradebook, or with a folder under `submitted/`."""
-    stored = storage.read(root / FILE, "roster", 1)["people"] if (root / FILE).exists() else []
-    people = {one["id"]: Person(**{**one, "accounts": tuple(one["accounts"])}) for one in stored}
+    people = records.load(root / FILE, "roster", "people", _people) or {}
     for student, first, last, email in gradebook.students(root):
         listed = Person(student, " ".join(filter(None, (first, last))), email=email or "")
         people[student] = _corrected(people[student], listed) if student in people else listed
@@ -152,27 +149,29 @@ def load(root: Path) -> Roster:
     named = {a for person in people.values() if not person.is_anonymous for a in person.accounts}
     spare = {p.id for p in people.values() if p.is_anonymous and named.issuperset(p.accounts)}
     spare.difference_update(folders)
-    return Roster((one for one in people.values() if one.id not in spare), _dropped(root))
+    dropped = records.load(root / DROPPED, "dropped", "students", _ids) or []
+    return Roster((one for one in people.values() if one.id not in spare), dropped)
 
 
-def _dropped(root: Path) -> list[str]:
-    path = root / DROPPED
-    ids = storage.read(path, "dropped", 1).get("students") if path.exists() else []
-    if not isinstance(ids, list) or not all(isinstance(one, str) for one in ids):
-        raise UserError(f"{path} is damaged: it has no list of ids. Delete it, and drop again.")
-    return ids
+def _people(stored: list[dict[str, Any]]) -> dict[str, Person]:
+    return {one["id"]: Person(**{**one, "accounts": tuple(one["accounts"])}) for one in stored}
+
+
+def _ids(stored: object) -> list[str]:
+    if not isinstance(stored, list) or not all(isinstance(one, str) for one in stored):
+        raise TypeError("a list of ids")
+    return stored
 
 
 def save_dropped(root: Path, students: Iterable[str]) -> None:
-    storage.write(root / DROPPED, "dropped", 1, {"students": sorted(students)})
+    records.save(root / DROPPED, "dropped", "students", sorted(students))
 
 
 def save(root: Path, roster: Roster) -> None:
     """Store the roster, and put its names in the gradebook for the Formgrader to show."""
     people = roster.people.values()
     stored = [{k: v for k, v in vars(person).items() if k != "corrections"} for person in people]
-    (root / FILE).parent.mkdir(exist_ok=True)
-    storage.write(root / FILE, "roster", 1, {"people": stored})
+    records.save(root / FILE, "roster", "people", stored)
     if (root / gradebook.FILE).exists():
         rows = [_gradebook_row(p) for p in people if not (p.corrections or p.is_anonymous)]
         gradebook.add_students(root, rows)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ttt._support import storage
+from autograder.course import records
 
 FILE = "collected/exported.json"
 
@@ -16,8 +16,7 @@ class History:
         self.now: dict[str, dict[str, str]] = {}
 
     def _stored(self) -> dict[str, dict[str, dict[str, str]]]:
-        stored = storage.read(self.path, "exported", 1) if self.path.exists() else {}
-        return dict(stored.get("sheets", {}))
+        return records.load(self.path, "exported", "sheets", dict) or {}
 
     def last(self, what: str, student: str) -> str:
         return self.before.get(what, {}).get(student, "")
@@ -32,5 +31,4 @@ class History:
         stored = self._stored()
         for what, values in self.now.items():
             stored.setdefault(self.kind, {}).setdefault(what, {}).update(values)
-        self.path.parent.mkdir(exist_ok=True)
-        storage.write(self.path, "exported", 1, {"sheets": stored})
+        records.save(self.path, "exported", "sheets", stored)

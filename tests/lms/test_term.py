@@ -207,6 +207,27 @@ def test_an_adjustment_asks_for_a_name_where_there_is_no_login(ttt_command, monk
         ttt_command("adjust", SECOND, "avocet", "--points", "-1", "--reason", "Q2.")
 
 
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("roster", "people"),
+        ("dropped", "students"),
+        ("adjustments", "adjustments"),
+        ("exported", "sheets"),
+        (f"{SECOND}/receipts", "students"),
+        (f"{SECOND}/groups", "groups"),
+    ],
+)
+def test_a_damaged_record_is_named_and_left_alone(ttt_command, name, key):
+    path = Path("collected", f"{name}.json")
+    for content in ({}, {key: 3}, {key: [[1]]}):
+        text = json.dumps({"format": f"ttt-{path.stem}", "version": 1, **content})
+        save(path, text)
+        with pytest.raises(UserError, match=f"{path.name} is damaged"):
+            ttt_command("export", SECOND)
+        assert path.read_text() == text
+
+
 def test_only_changes_are_exported_and_no_file_of_them_is_written_over(ttt_command):
     into = ["--into", save(Path("../in.csv"), "Username,Minimax\navocet,\ncurlew,\n")]
     ttt_command("export", "--all", *into)
