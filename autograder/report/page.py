@@ -1,5 +1,6 @@
 """The class report as one page, which has no script and loads nothing."""
 
+import io
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -78,7 +79,7 @@ def write(assignment: Assignment, submissions: Mapping[str, SubmissionGrade], te
         "teams": teams,
         "cells": assignment.cells,
     }
-    html = environment.get_template("report.html").render(
+    pieces = environment.get_template("report.html").stream(
         name=assignment.name,
         written=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z"),
         submissions=submissions,
@@ -98,7 +99,8 @@ def write(assignment: Assignment, submissions: Mapping[str, SubmissionGrade], te
         **_scores(assignment, submissions),
     )
     assignment.report.parent.mkdir(exist_ok=True)
-    write_atomically(assignment.report, html.encode(errors="replace"))
+    pieces.dump(html := io.BytesIO(), "utf-8", "replace")  # far smaller than a list of the pieces
+    write_atomically(assignment.report, html.getvalue())
 
 
 def _attention(
