@@ -1,5 +1,6 @@
 """Settings shared by all the tests."""
 
+import gc
 import os
 import shutil
 
@@ -34,3 +35,9 @@ def browser(chromium):
         browser = playwright.chromium.launch(executable_path=chromium, args=flags)
         yield browser
         browser.close()
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that has been imported, and most of its runs."""
+    gc.freeze()
+    gc.set_threshold(20_000)
