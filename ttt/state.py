@@ -33,6 +33,7 @@ def completed_line(board: str, mark: str) -> tuple[Move, ...]:
     return filled[-1] if filled else ()
 
 
+@cache
 def empty_squares(board: str) -> tuple[Move, ...]:
     """The squares that may be played, until somebody has won."""
     return tuple(square for square in SQUARES if board[INDEX[square]] == "_")
@@ -108,7 +109,7 @@ class TTTState(GridState):
     def _apply_rules(self, board: str) -> TTTState:
         turn = whose_turn(board)
         line = completed_line(board, other(turn))  # only the player who has just moved can have won
-        moves = () if line else empty_squares(board)
+        moves = () if line else empty_squares(board.replace("O", "X"))  # one tuple, many states
         assign = super().__setattr__  # our own __setattr__ refuses every change
         assign("board", board)
         assign("turn", turn)

@@ -24,6 +24,7 @@ from ttt._support.text import clean
 
 # Parsing and judging use the warnings filters, the registry and the seeds, which threads share.
 _shared_state = threading.Lock()
+_latest: list[Lesson] = []  # a whole class has one master, which is read once
 
 
 def mark(
@@ -39,7 +40,9 @@ def mark(
     """
     limits, private = limits or Limits(), list(private)
     with _shared_state:
-        lesson = Lesson(master)
+        if not (_latest and _latest[0].master is master):
+            _latest[:] = [Lesson(master)]
+        lesson = _latest[0]
         checks = checks_of(lesson)
     cells: list[WorkCell] = []
     reports: dict[WorkCell, Report] = {}

@@ -15,6 +15,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NoReturn
 
+from autograder.checks.kit import own_work
 from autograder.checks.registry import built_in
 from autograder.sandbox import child, confine, syscalls
 from autograder.sandbox.shell import Shell, new_shell
@@ -71,7 +72,7 @@ def _warm(shell: Shell, job: Message) -> None:
         state.canonical()
         oracle.optimal_moves(state)
     checks = [check for name, check in built_in().items() if name in job["checks"]]
-    for module in {sys.modules[check.probe.__module__] for check in checks}:
+    for module in {own_work, *(sys.modules[check.probe.__module__] for check in checks)}:
         for table in list(vars(module).values()):
             if isinstance(table, _CACHED) and not inspect.signature(table).parameters:
                 table()

@@ -40,8 +40,7 @@ def boxes_of(machine: object) -> Boxes:
     """A machine's boxes, or else an error that says it has none."""
     if not hasattr(machine, "boxes"):
         raise BadShape(f"{type(machine).__name__} keeps nothing in `self.boxes`.", machine)
-    boxes: Boxes = machine.boxes
-    return boxes
+    return machine.boxes  # type: ignore[no-any-return]
 
 
 def counts(box: object) -> Counts:
