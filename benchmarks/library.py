@@ -51,8 +51,7 @@ def connect_four(columns: str) -> bool:
         theirs.apply_action(int(column))
     lines = our_walk(ours, 6)
     assert lines == their_walk(theirs, 6)
-    our_time = fastest(lambda: our_walk(ours, 6), _completing.cache_clear)
-    their_time = fastest(lambda: their_walk(theirs, 6))
+    our_time, their_time = fastest(lambda: our_walk(ours, 6), lambda: their_walk(theirs, 6))
     print(
         f"Connect Four, {lines:,} lines after {len(columns)} moves: {our_time:.3f} s, "
         f"OpenSpiel {their_time:.3f} s: {their_time / our_time:.2f}x (target 1x)"
@@ -69,8 +68,14 @@ def their_games() -> None:
         state.returns()
 
 
-def fastest(work: Callable[[], object], setup: Callable[[], object] = lambda: None) -> float:
-    return min(timeit.repeat(work, setup, number=1, repeat=5))
+def fastest(ours: Callable[[], object], theirs: Callable[[], object]) -> tuple[float, float]:
+    """Each one's best time. They take turns, so a machine whose speed drifts slows both alike."""
+    rounds = [
+        [timeit.timeit(work, _completing.cache_clear, number=1) for work in (ours, theirs)]
+        for _ in range(10)
+    ]
+    our_time, their_time = map(min, zip(*rounds, strict=True))
+    return our_time, their_time
 
 
 def import_seconds() -> float:
@@ -79,11 +84,12 @@ def import_seconds() -> float:
 
 
 def main() -> bool:
-    ours = fastest(lambda: our_minimax(TTTState()))
-    theirs = fastest(lambda: their_minimax(GAME.new_initial_state()))
+    ours, theirs = fastest(
+        lambda: our_minimax(TTTState()), lambda: their_minimax(GAME.new_initial_state())
+    )
     print(f"Minimax: {ours:.3f} s, OpenSpiel {theirs:.3f} s: {theirs / ours:.1f}x (target 3x)")
-    our_rate = GAMES / fastest(lambda: match(Random("X", 0), Random("O", 1), GAMES))
-    their_rate = GAMES / fastest(their_games)
+    times = fastest(lambda: match(Random("X", 0), Random("O", 1), GAMES), their_games)
+    our_rate, their_rate = (GAMES / seconds for seconds in times)
     print(
         f"Random games a second: {our_rate:,.0f}, OpenSpiel {their_rate:,.0f}: "
         f"{our_rate / their_rate:.2f}x (target 1x)"
