@@ -5,7 +5,8 @@ A lesson's package has a module `stand_ins`, whose `LESSON` is a `StandIns`.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain
 from typing import Any
 
 from autograder.checks.registry import Check, built_in, modules
@@ -46,11 +47,21 @@ class Piece:
 class StandIns:
     """A lesson's pieces, and the checks that take part in follow-through marking."""
 
-    # In the lesson's order, each with the share of its points that it can earn with stand-ins.
-    checks: Mapping[str, float]
-    pieces: Sequence[Piece]
+    # In the lesson's order: the pieces, and the names of the checks that judge no piece.
+    steps: Sequence[Piece | str]
+    agent_checks: Sequence[str] = ()  # those of a whole agent, which earn half with stand-ins
     # Makes the stand-ins' tables before a probe starts to watch for searches and for the oracle.
     prepare: Callable[[], object] = lambda: None
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return [step for step in self.steps if isinstance(step, Piece)]
+
+    @cached_property
+    def checks(self) -> dict[str, float]:
+        """Each check, in order, with the share of its points that it can earn with stand-ins."""
+        names = chain(*(step.checks if isinstance(step, Piece) else [step] for step in self.steps))
+        return {name: HALF if name in self.agent_checks else FULL for name in names}
 
     def before(self, check: str) -> list[Piece]:
         """The pieces whose own checks all come before this one."""

@@ -6,7 +6,7 @@ from autograder.checks.alpha_beta.agent import LINES_THROUGH, allowed_boards
 from autograder.checks.alpha_beta.expectimax import expected
 from autograder.checks.kit.stand_in import stand_in
 from autograder.checks.kit.true_values import true_values
-from autograder.checks.pieces import FULL, HALF, Function, Piece, StandIns
+from autograder.checks.pieces import Function, Piece, StandIns
 from ttt.state import TTTState
 from ttt.symmetry import Move
 
@@ -46,15 +46,6 @@ def expected_value(state: TTTState, mark: str) -> float:
 
 
 LESSON = StandIns(
-    {
-        "pruning_values": FULL,
-        "pruning_cutoffs": FULL,
-        "pruning_order": FULL,
-        "pruning_play": HALF,
-        "pruning_method": HALF,
-        "expectimax_values": FULL,
-        "expectimax_play": HALF,
-    },
     [
         Piece(
             "search",
@@ -64,7 +55,11 @@ LESSON = StandIns(
             watched={"pruning_method": (walking_search, _as_negamax(walking_search))},
         ),
         Piece("ordered_moves", ["pruning_order"], ordered_moves),
+        "pruning_play",
+        "pruning_method",
         Piece("expected_value", ["expectimax_values"], expected_value),
+        "expectimax_play",
     ],
+    agent_checks=["pruning_play", "pruning_method", "expectimax_play"],
     prepare=true_values,
 )

@@ -4,7 +4,7 @@ from functools import cache
 
 from autograder.checks.kit.stand_in import recordings, stand_in
 from autograder.checks.kit.tactics import line_enders
-from autograder.checks.pieces import FULL, HALF, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt.state import TTTState
 from ttt.symmetry import SQUARES, Move
 
@@ -33,9 +33,11 @@ def winning_squares(state: TTTState, mark: str) -> list[Move]:
 
 
 LESSON = StandIns(
-    {"twins": FULL, "count_distinct": FULL, "winning_squares": FULL, "rule_based": HALF},
     [
         Piece("twins", ["twins"], twins),
+        "count_distinct",
         Piece("winning_squares", ["winning_squares"], winning_squares),
+        "rule_based",
     ],
+    agent_checks=["rule_based"],
 )

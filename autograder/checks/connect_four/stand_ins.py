@@ -8,7 +8,7 @@ from typing import Any
 from autograder.checks.connect_four.common import stored
 from autograder.checks.connect_four.evaluating import sides
 from autograder.checks.kit.stand_in import stand_in
-from autograder.checks.pieces import FULL, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt.connect4 import C4State
 
 
@@ -30,6 +30,10 @@ def score_lines(mine: int, theirs: int) -> Any:
 
 
 LESSON = StandIns(
-    dict.fromkeys(["c4_search", "c4_best_move", "c4_score_lines", "c4_evaluate"], FULL),
-    [Piece("search", ["c4_search"], search), Piece("score_lines", ["c4_score_lines"], score_lines)],
+    [
+        Piece("search", ["c4_search"], search),
+        "c4_best_move",
+        Piece("score_lines", ["c4_score_lines"], score_lines),
+        "c4_evaluate",
+    ]
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from autograder.checks.kit.stand_in import stand_in
-from autograder.checks.pieces import FULL, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 
 
 @stand_in
@@ -16,4 +16,4 @@ def lead(a: Sequence[float], b: Sequence[float]) -> int:
     return int(len(a) * len(b) - ranks.sum())
 
 
-LESSON = StandIns({"lead": FULL, "p_value": FULL}, [Piece("lead", ["lead"], lead)])
+LESSON = StandIns([Piece("lead", ["lead"], lead), "p_value"])

@@ -12,7 +12,7 @@ import numpy as np
 
 from autograder.checks.kit.networks import unit
 from autograder.checks.kit.stand_in import stand_in
-from autograder.checks.pieces import FULL, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt.state import TTTState
 from ttt.td.arrays import Array, boards, tables
 from ttt.td.evaluation import move_scores, outputs
@@ -92,18 +92,6 @@ def starting_positions(count: int, share: float, rng: np.random.Generator) -> Ar
 
 
 LESSON = StandIns(
-    {
-        "learner_forward": FULL,
-        "learner_backward": FULL,
-        "learner_greedy": FULL,
-        "learner_play": FULL,
-        "learner_returns": FULL,
-        "learner_adam": FULL,
-        "learner_views": FULL,
-        "learner_greedy_returns": FULL,
-        "learner_starts": FULL,
-        "learner_learn": FULL,
-    },
     [
         Piece("forward", ["learner_forward"], forward),
         Piece("backward", ["learner_backward"], backward),
@@ -115,5 +103,6 @@ LESSON = StandIns(
         Piece("canonical_view", ["learner_views"], canonical_view),
         Piece("greedy_returns", ["learner_greedy_returns"], greedy_returns),
         Piece("starting_positions", ["learner_starts"], starting_positions),
-    ],
+        "learner_learn",
+    ]
 )

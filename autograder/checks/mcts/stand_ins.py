@@ -12,7 +12,7 @@ import numpy as np
 from autograder.checks.kit.cases import cases
 from autograder.checks.kit.stand_in import recorded, stand_in
 from autograder.checks.mcts.keys import children_key, digest, game_key, ranks_key, search_key
-from autograder.checks.pieces import FULL, HALF, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt.mcts.node import Node
 from ttt.state import State
 
@@ -86,17 +86,6 @@ def search(agent: Any, state: State) -> Node:
 
 
 LESSON = StandIns(
-    {
-        "mcts_playout": FULL,
-        "mcts_ucb1": FULL,
-        "mcts_select": FULL,
-        "mcts_expand": FULL,
-        "mcts_backpropagate": FULL,
-        "mcts_simulation": FULL,
-        "mcts_best_move": FULL,
-        "mcts_search": FULL,
-        "mcts_agent": HALF,
-    },
     [
         Piece("playout", ["mcts_playout"], playout),
         Piece("ucb1", ["mcts_ucb1"], ucb1),
@@ -106,5 +95,7 @@ LESSON = StandIns(
         Piece("run_simulation", ["mcts_simulation"], run_simulation),
         Piece("best_move", ["mcts_best_move"], best_move),
         Piece("MCTS.search", ["mcts_search"], search),
+        "mcts_agent",
     ],
+    agent_checks=["mcts_agent"],
 )

@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder.checks.kit.stand_in import recorded, stand_in
 from autograder.checks.menace.boxes import BEADS
-from autograder.checks.pieces import FULL, HALF, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt.agent import Resign
 from ttt.menace.boxes import Box, Boxes, result
 from ttt.state import TTTState
@@ -68,15 +68,6 @@ def _without_turning(own: Callable[..., object], machine: Any, state: TTTState) 
 
 
 LESSON = StandIns(
-    {
-        "menace_moves": FULL,
-        "menace_boxes": FULL,
-        "menace_draw": FULL,
-        "menace_reinforce": FULL,
-        "menace_setup": FULL,
-        "menace_play": HALF,
-        "menace_learning": HALF,
-    },
     [
         Piece("distinct_moves", ["menace_moves"], distinct_moves),
         Piece("make_boxes", ["menace_boxes"], make_boxes),
@@ -84,5 +75,7 @@ LESSON = StandIns(
         Piece("reinforce", ["menace_reinforce"], reinforce),
         Piece("Menace.__init__", ["menace_setup"], _with_right_boxes, wraps=True),
         Piece("Menace.getMove", ["menace_play"], _without_turning, wraps=True),
+        "menace_learning",
     ],
+    agent_checks=["menace_play", "menace_learning"],
 )

@@ -2,7 +2,7 @@
 
 from autograder.checks.kit.stand_in import stand_in
 from autograder.checks.kit.true_values import for_the_mover, true_values
-from autograder.checks.pieces import FULL, HALF, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt.state import TTTState
 
 
@@ -27,7 +27,6 @@ def walking_value(state: TTTState) -> int:
 
 
 LESSON = StandIns(
-    {"utility": FULL, "value": FULL, "minimax": HALF, "minimax_method": HALF},
     [
         Piece("utility", ["utility"], utility, variant=for_the_mover(utility)),
         Piece(
@@ -37,6 +36,9 @@ LESSON = StandIns(
             variant=for_the_mover(value),
             watched={"minimax_method": (walking_value, for_the_mover(walking_value))},
         ),
+        "minimax",
+        "minimax_method",
     ],
+    agent_checks=["minimax", "minimax_method"],
     prepare=true_values,
 )

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from autograder.checks.kit.stand_in import stand_in
-from autograder.checks.pieces import FULL, HALF, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from autograder.checks.q_learning.scripts import QTable
 from ttt import Random, play_game
 from ttt.state import TTTState
@@ -57,24 +57,17 @@ def q_episode(
 
 
 LESSON = StandIns(
-    {
-        "q_win_estimate": FULL,
-        "q_state_update": FULL,
-        "q_epsilon_greedy": FULL,
-        "q_reward": FULL,
-        "q_target": FULL,
-        "q_update": FULL,
-        "q_episode": FULL,
-        "q_sarsa_target": FULL,
-        "q_agent": HALF,
-        "q_learn": FULL,
-    },
     [
         Piece("win_estimate", ["q_win_estimate"], win_estimate),
+        "q_state_update",
         Piece("epsilon_greedy_action", ["q_epsilon_greedy"], epsilon_greedy_action),
         Piece("move_reward", ["q_reward"], move_reward),
         Piece("q_target", ["q_target"], q_target),
         Piece("q_update", ["q_update"], q_update),
         Piece("q_episode", ["q_episode"], q_episode),
+        "q_sarsa_target",
+        "q_agent",
+        "q_learn",
     ],
+    agent_checks=["q_agent"],
 )

@@ -5,7 +5,7 @@ from typing import Any
 from autograder.checks.kit.stand_in import stand_in
 from autograder.checks.kit.tactics import worth
 from autograder.checks.kit.true_values import true_values
-from autograder.checks.pieces import FULL, HALF, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt import oracle
 from ttt.agent import Agent
 from ttt.state import TTTState
@@ -45,16 +45,13 @@ def _best_moves(agent: Any, state: TTTState) -> list[Move]:
 
 
 LESSON = StandIns(
-    {
-        "solve": FULL,
-        "tabular": HALF,
-        "tabular_method": HALF,
-        "mixed_tabular": HALF,
-        "mixed_method": HALF,
-    },
     [
         Piece("solve", ["solve"], solve, variant=solve_for_the_mover),
         Piece("Tabular", ["tabular"], {"__init__": _start, "best_moves": _best_moves}),
+        "tabular_method",
+        "mixed_tabular",
+        "mixed_method",
     ],
+    agent_checks=["tabular", "tabular_method", "mixed_tabular", "mixed_method"],
     prepare=true_values,
 )

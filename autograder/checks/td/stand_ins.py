@@ -12,7 +12,7 @@ import numpy as np
 
 from autograder.checks.kit.networks import slope_of, unit
 from autograder.checks.kit.stand_in import recordings, stand_in
-from autograder.checks.pieces import FULL, HALF, Piece, StandIns
+from autograder.checks.pieces import Piece, StandIns
 from ttt import Random, play_game
 from ttt.state import TTTState
 from ttt.symmetry import SQUARES, Move
@@ -126,20 +126,6 @@ def self_play(weights: Weights, epsilon: float, rng: random.Random) -> list[TTTS
 
 
 LESSON = StandIns(
-    {
-        "td_activation": FULL,
-        "td_forward": FULL,
-        "td_gradient": FULL,
-        "td_estimate": FULL,
-        "td_trace": FULL,
-        "td_update": FULL,
-        "td_greedy": FULL,
-        "td_explore": FULL,
-        "td_self_play": FULL,
-        "td_train": FULL,
-        "td_agent": HALF,
-        "td_sigmoid": FULL,
-    },
     [
         Piece("squash", ["td_activation"], squash),
         Piece("squash_slope", ["td_activation"], squash_slope),
@@ -150,5 +136,9 @@ LESSON = StandIns(
         Piece("learn_from_game", ["td_update"], learn_from_game),
         Piece("choose_move", ["td_greedy", "td_explore"], choose_move),
         Piece("self_play", ["td_self_play"], self_play),
+        "td_train",
+        "td_agent",
+        "td_sigmoid",
     ],
+    agent_checks=["td_agent"],
 )
