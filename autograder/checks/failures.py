@@ -40,7 +40,9 @@ def attempt(work: Callable[..., object], *arguments: object) -> Evidence:
 
 
 def unusable(evidence: Evidence) -> Verdict | None:
-    """The verdict on an attempt that raised Unusable, or None if it has data to judge."""
+    """The verdict on an attempt that raised or was stopped, or None if it has data to judge."""
+    if "failure" in evidence:
+        return failed(Failure(**evidence["failure"]), evidence.get("board"))
     if "unusable" not in evidence:
         return None
     summary, details, causes, boards = evidence["unusable"]

@@ -172,10 +172,10 @@ def _combined(first: Verdict, retry: Verdict, names: list[str], most: float) -> 
         summary = f"Right, once {pieces} {'is' if is_one else 'are'} fixed."
         return Verdict(share, summary, tuple(details), waits_for=tuple(names))
     if retry.share < first.share or not _is_wrong(retry):
-        return _with_detail(first, f"It uses {_fails(names)}")
+        return first.with_detail(f"It uses {_fails(names)}")
     why = "which fails its own check" if is_one else "which fail their own checks"
     detail = f"This is what happens {tried}, {why}. So there is something to fix here too."
-    return _with_detail(replace(retry, share=share), detail)
+    return replace(retry, share=share).with_detail(detail)
 
 
 def _with_departures(verdict: Verdict, departing: dict[str, str]) -> Verdict:
@@ -183,7 +183,7 @@ def _with_departures(verdict: Verdict, departing: dict[str, str]) -> Verdict:
         if name in departing:
             text = f"`{name}` does not follow the lesson: {departing[name]}"
             if verdict.share == 1:
-                verdict = _with_detail(verdict, text)
+                verdict = verdict.with_detail(text)
             else:
                 verdict = replace(verdict, causes=(Cause("other_convention", text),))
     return verdict
@@ -193,10 +193,6 @@ def _fails(names: list[str]) -> str:
     if len(names) == 1:
         return f"{_quoted(names)}, which fails its own check. Fix that first."
     return f"{_quoted(names)}, which fail their own checks. Fix those first."
-
-
-def _with_detail(verdict: Verdict, detail: str) -> Verdict:
-    return replace(verdict, details=(*verdict.details, detail))
 
 
 def _quoted(names: list[str]) -> str:

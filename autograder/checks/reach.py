@@ -52,8 +52,7 @@ class Reach:
     @property
     def functions(self) -> list[FunctionType]:
         """The student's own functions and methods."""
-        found = self.objects.values()
-        return [one for one in found if isinstance(one, FunctionType) and _is_students(one)]
+        return list(filter(is_students_function, self.objects.values()))
 
     @contextmanager
     def isolated(self, empty_tables: bool = True) -> Iterator[None]:
@@ -83,9 +82,21 @@ class Reach:
                     table.clear()
 
 
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of every function, class and comprehension inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested_code(constant)
+
+
+def is_students_function(found: object) -> bool:
+    return isinstance(found, FunctionType) and is_students(found.__code__.co_filename)
+
+
 def _links(found: Any) -> Iterator[Link]:
     """The named things that a function, class, module or instance of the student's refers to."""
-    if isinstance(found, FunctionType) and _is_students(found):
+    if is_students_function(found):
         code, names = found.__code__, found.__globals__
         for name in _global_names(code):
             if name in names:
@@ -125,7 +136,7 @@ def _contents(found: Any) -> list[object]:
 
 def _is_students(found: object) -> bool:
     if isinstance(found, FunctionType):
-        return is_students(found.__code__.co_filename)
+        return is_students_function(found)
     if isinstance(found, ModuleType):
         name = found.__name__
     else:
@@ -138,10 +149,8 @@ def _is_students(found: object) -> bool:
 
 @lru_cache(maxsize=256)
 def _global_names(code: CodeType) -> list[str]:
-    steps = dis.get_instructions(code)
-    names = [s.argval for s in steps if s.opname in ("LOAD_GLOBAL", "STORE_GLOBAL", "LOAD_NAME")]
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return names + [name for one in inner for name in _global_names(one)]
+    steps = (step for one in nested_code(code) for step in dis.get_instructions(one))
+    return [s.argval for s in steps if s.opname in ("LOAD_GLOBAL", "STORE_GLOBAL", "LOAD_NAME")]
 
 
 def _set_attribute(owner: object, name: str, value: object) -> None:

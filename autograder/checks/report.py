@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from html import escape
 from typing import Any
 
@@ -31,6 +31,9 @@ class Verdict:
     def __post_init__(self) -> None:
         if not 0 <= self.share <= 1:
             raise ValueError(f"A verdict's share is from 0 to 1, not {self.share}.")
+
+    def with_detail(self, detail: str) -> "Verdict":
+        return replace(self, details=(*self.details, detail))
 
 
 @dataclass(frozen=True)

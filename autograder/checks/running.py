@@ -51,10 +51,7 @@ def probe(
 
 def judge(check: Check, evidence: Evidence, points: float) -> Report:
     """The report for some evidence. It runs none of the student's code."""
-    if "failure" in evidence:
-        verdict = failures.failed(Failure(**evidence["failure"]), evidence.get("board"))
-    else:
-        verdict = failures.unusable(evidence) or check.judge(evidence["data"])
+    verdict = failures.unusable(evidence) or check.judge(evidence["data"])
     return Report(check.name, float(points), verdict)
 
 

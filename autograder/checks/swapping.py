@@ -6,17 +6,17 @@ alias, a default argument, a table of functions, or `self`.
 
 import dis
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from types import CodeType, FunctionType
 from typing import Any, NoReturn
-from unittest.mock import patch
 
 from autograder.checks.follow_through import Trial
 from autograder.checks.kit.stand_in import with_stand_ins
 from autograder.checks.pieces import Function, Piece
-from ttt._support.guard import is_students
+from autograder.checks.reach import is_students_function
+from ttt._support.guard import replaced
 
 Names = dict[str, Any]
 
@@ -29,7 +29,7 @@ def definition(names: Names, dotted: str) -> Any:
     found = inspect.getattr_static(names.get(name), method, None) if method else names.get(name)
     if not callable(found):
         return None
-    return inspect.unwrap(found, stop=_is_own_function)
+    return inspect.unwrap(found, stop=is_students_function)
 
 
 @contextmanager
@@ -38,35 +38,23 @@ def standing_in(piece: Piece, trial: Trial, names: Names, called: set[str]) -> I
     with ExitStack() as stack:
         for dotted, stand_in in piece.stand_ins(trial.check, trial.variant).items():
             own = definition(names, dotted)
-            if _is_own_function(own):
+            if is_students_function(own):
                 if _is_empty(own) and trial.check not in piece.checks:
                     stand_in = _not_written
                 call = _wrapping(stand_in, own) if piece.wraps else _adapted(stand_in, own)
                 stack.enter_context(_redirected(own, _noting(call, piece.name, called)))
-            elif (
-                own and dotted in names
-            ):  # such as `squash = math.tanh`, which is not ours to alter
+            elif own and dotted in names:  # as in `squash = math.tanh`, which we must not alter
                 stack.callback(names.__setitem__, dotted, names[dotted])
                 names[dotted] = _noting(stand_in, piece.name, called)
         yield
 
 
 @contextmanager
-def with_code(function: FunctionType, code: CodeType) -> Iterator[None]:
-    """Give a function other code for a while. The two have equally many free variables."""
-    own, function.__code__ = function.__code__, code
-    try:
-        yield
-    finally:
-        function.__code__ = own
-
-
-@contextmanager
 def _redirected(function: FunctionType, target: Function) -> Iterator[None]:
     with (
-        with_code(function, _forwarding_code(len(function.__code__.co_freevars))),
-        patch.object(function, "__defaults__", None),
-        patch.object(function, "__kwdefaults__", {"_target": target}),
+        replaced(function, "__code__", _forwarding_code(len(function.__code__.co_freevars))),
+        replaced(function, "__defaults__", None),
+        replaced(function, "__kwdefaults__", {"_target": target}),
     ):
         yield
 
@@ -110,10 +98,6 @@ def _wrapping(stand_in: Function, own: FunctionType) -> Function:
     copy = FunctionType(own.__code__, own.__globals__, None, own.__defaults__, own.__closure__)
     copy.__kwdefaults__ = own.__kwdefaults__
     return lambda *args, **kwargs: stand_in(with_stand_ins(copy, allowed=False), *args, **kwargs)
-
-
-def _is_own_function(found: Callable[..., object] | None) -> bool:
-    return isinstance(found, FunctionType) and is_students(found.__code__.co_filename)
 
 
 def _is_empty(function: FunctionType) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.checks.alpha_beta.trees import value_credit
 from autograder.checks.kit import diagnosis, optimal
-from autograder.checks.kit.asking import Interview, answers_in, digits, is_legal, questions, squares
+from autograder.checks.kit.asking import answers_in, digits, is_legal, questions, squares
 from autograder.checks.kit.cases import cases
 from autograder.checks.kit.own_work import own_work
 from autograder.checks.kit.values import plain
@@ -15,7 +15,6 @@ from autograder.checks.registry import Check
 from autograder.checks.report import Verdict
 from ttt import oracle
 from ttt._support.common_mistakes import NO_RETURN, Cause
-from ttt.agent import Maker
 from ttt.draw import Picture
 from ttt.state import TTTState, all_states, other, positions
 from ttt.symmetry import SQUARES, Move
@@ -146,17 +145,10 @@ def right_moves() -> dict[TTTState, list[Move]]:
     return {state: best_moves(state, state.turn) for state in questions()}
 
 
-@own_work
-def probe_play(make: Maker) -> dict[str, Any]:
-    interview = Interview(make)
-    interview.ask_all()
-    return interview.data()
-
-
 def judge_play(data: dict[str, Any]) -> Verdict:
     """Each side is worth half, and earns nothing unless it does clearly better than `Perfect`."""
     answers, right = answers_in(data), right_moves()
-    wrong = [state for state in answers if not digits(right[state]).issuperset(answers[state])]
+    wrong = optimal.wrong_positions(answers, {state: digits(right[state]) for state in right})
     if not wrong:
         return Verdict(1, "It has the best expected value in all 4,520 positions, as X and as O.")
     errors = {mark: sum(state.turn == mark for state in wrong) for mark in "XO"}
@@ -199,5 +191,5 @@ def _errors_of_perfect(mark: str) -> float:
 
 CHECKS = [
     Check("expectimax_values", probe_values, judge_values, seconds=90),
-    Check("expectimax_play", probe_play, judge_play, seconds=90),
+    Check("expectimax_play", optimal.interview, judge_play, seconds=90),
 ]

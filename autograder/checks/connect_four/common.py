@@ -1,12 +1,10 @@
 """What the checks of this lesson share: stored cases, and reading and drawing moves."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import isnan
 from numbers import Real
 from typing import Any
 
 from autograder.checks.kit.cases import cases
-from autograder.checks.kit.verdicts import wrong_type
 from ttt._support.common_mistakes import Cause
 from ttt.connect4 import C4State
 from ttt.draw import Picture
@@ -15,12 +13,6 @@ from ttt.draw import Picture
 def stored(piece: str) -> Any:
     """What solutions/generators/connect_four_cases.py recorded for one check."""
     return cases("connect_four")[piece]
-
-
-def number(found: Any, who: str) -> float:
-    if not isinstance(found, Real) or isnan(found):
-        raise wrong_type(who, "a number", found)
-    return float(found)
 
 
 def as_column(found: object) -> int | None:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from autograder.checks.connect_four.common import known_bug, number, picture, stored
+from autograder.checks.connect_four.common import known_bug, picture, stored
+from autograder.checks.kit.verdicts import number
 from autograder.checks.registry import Check
 from autograder.checks.report import Verdict
 from ttt.connect4 import C4State

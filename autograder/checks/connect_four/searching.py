@@ -7,15 +7,9 @@ from functools import cache
 from math import inf
 from typing import Any
 
-from autograder.checks.connect_four.common import (
-    as_column,
-    known_bug,
-    number,
-    picture,
-    stored,
-)
+from autograder.checks.connect_four.common import as_column, known_bug, picture, stored
 from autograder.checks.failures import Unusable
-from autograder.checks.kit.verdicts import wrong_type
+from autograder.checks.kit.verdicts import first_cause, number, wrong_type
 from autograder.checks.registry import Check
 from autograder.checks.report import Verdict, in_words
 from ttt._support.common_mistakes import Cause
@@ -92,9 +86,7 @@ def probe_search(search: Callable[..., Any]) -> dict[str, list[float]]:
     values, visits = [], []
     for case in stored("search")["cases"]:
         found, used = _called(search, *case[:2], *window(case))
-        if isinstance(found, tuple):
-            raise wrong_type("`search`", "a number", found, MOVE_TOO)
-        values.append(number(found, "`search`"))
+        values.append(number(found, "`search`", *first_cause({MOVE_TOO: isinstance(found, tuple)})))
         visits.append(used)
     return {"values": values, "visits": visits}
 

@@ -7,10 +7,10 @@ import __future__
 
 import ast
 import warnings
-from collections.abc import Iterator
 from types import CodeType
 
 from autograder.checks.faulty_line.source import Source
+from autograder.checks.reach import nested_code
 from ttt._support.guard import TooSlow
 
 _PLACEHOLDER = "<the meter>"  # a constant of the compiled code, so that no global is needed
@@ -39,7 +39,7 @@ class Meter:
                 module = compile(tree, own.co_filename, "exec", flags, dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError):
             return None
-        found = [code for code in _inside(module) if code.co_qualname == own.co_qualname]
+        found = [code for code in nested_code(module) if code.co_qualname == own.co_qualname]
         if len(found) != 1 or found[0].co_freevars != own.co_freevars:
             return None
         return self._connected(found[0])
@@ -60,10 +60,3 @@ def _add_steps(tree: ast.AST, size: int) -> None:
             node.body.insert(0, ast.copy_location(ast.Expr(step), step))
         elif isinstance(node, ast.comprehension):
             node.ifs.insert(0, step)
-
-
-def _inside(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _inside(constant)

@@ -14,11 +14,11 @@ from autograder.checks.faulty_line.asking import ONLY_A_PLACE, Clues
 from autograder.checks.faulty_line.changes import GROUPS
 from autograder.checks.faulty_line.meter import Meter
 from autograder.checks.faulty_line.source import Change, Source
-from autograder.checks.reach import Reach
+from autograder.checks.reach import Reach, nested_code
 from autograder.checks.registry import Check
 from autograder.checks.running import judge, probe
-from autograder.checks.swapping import with_code
 from ttt._support.common_mistakes import Cause
+from ttt._support.guard import replaced
 from ttt.state import TTTState
 
 OVERHEAD = 4000  # steps that are charged for compiling a change and starting a probe
@@ -38,8 +38,8 @@ def find_faulty_line(
     """The cause of a failure, if one change to a function that is not `trusted` ends it."""
     reach = Reach(subjects)
     functions = reach.functions
-    writes = any(_WRITES.fullmatch(name) for f in functions for name in _names(f.__code__))
-    if writes or len(functions) > MOST_FUNCTIONS:
+    names = (name for f in functions for code in nested_code(f.__code__) for name in code.co_names)
+    if any(map(_WRITES.fullmatch, names)) or len(functions) > MOST_FUNCTIONS:
         return None
     try:
         sources = [source for function in functions if (source := Source.of(function))]
@@ -131,7 +131,7 @@ class _Search:
         with ExitStack() as stack:
             stack.enter_context(self.reach.isolated())
             for function, code in codes.items():
-                stack.enter_context(with_code(function, code))
+                stack.enter_context(replaced(function, "__code__", code))
             yield
         self.steps -= most - self.meter.left
 
@@ -157,10 +157,3 @@ def _cause(source: Source, change: Change) -> Cause:
     line, name = line if len(line) <= 160 else f"{line[:156]} ...", source.function.__name__
     where = f"the line `{line}`" + ("" if name == "<lambda>" else f" of `{name}`")
     return replace(change.cause, text=change.cause.text.replace("{line}", where))
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)

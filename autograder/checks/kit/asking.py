@@ -43,9 +43,9 @@ def squares(answer: Iterable[str]) -> list[Move]:
     return [SQUARES[int(reply)] for reply in answer if reply.isdigit()]
 
 
-def game_of(played: str) -> list[TTTState]:
-    """The states of the game in which the squares with these digits are played."""
-    return list(accumulate(squares(played), TTTState.play, initial=TTTState()))
+def states_of(moves: Iterable[Move]) -> list[TTTState]:
+    """The empty board, and then the state after each move."""
+    return list(accumulate(moves, TTTState.play, initial=TTTState()))
 
 
 def as_list(found: object) -> list[Any] | None:
@@ -91,9 +91,8 @@ class Interview:
         self.agents = {mark: new_agent(make, mark) for mark in "XO"}
         self.answers = dict.fromkeys(questions(), "")
         self.shapes: set[str] = set()
-        self.first: dict[
-            str, Any
-        ] = {}  # the first answer that is no square, and the first exception
+        # The first answer that is no square, and the first exception.
+        self.first: dict[str, Any] = {}
 
     def ask(self, state: TTTState) -> str:
         """The agent's next reply in this position."""

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.kit.arrays import differs
-from autograder.checks.kit.asking import game_of
+from autograder.checks.kit.asking import squares, states_of
 from ttt.td.arrays import Array
 from ttt.td.evaluation import outputs
 from ttt.td.weights import PARTS, Weights
 
 HEIGHT, RATE = 1.7159, 2 / 3
 SIZES = (2, 9)  # with nine hidden units a transposed matrix fits, and only its numbers are wrong
-X_WINS, O_WINS, DRAWN = map(game_of, ("0482637", "140286", "402635178"))
+X_WINS, O_WINS, DRAWN = (states_of(squares(game)) for game in ("0482637", "140286", "402635178"))
 
 
 def network(hidden: int, seed: int, units: str = "tanh") -> Weights:

@@ -64,7 +64,7 @@ def wrong_positions(
 
 def probe(make: Maker) -> dict[str, Any]:
     """The agent's move in every position, and whether a new agent avoids its mistakes."""
-    data = _interview(make)
+    data = interview(make)
     wrong = wrong_positions(answers_in(data))
     tried = [] if data.pop("is_random") else wrong[:: len(wrong) // 5 + 1]
     data["new_agent_is_right"] = bool(tried) and all(
@@ -74,10 +74,10 @@ def probe(make: Maker) -> dict[str, Any]:
 
 
 @own_work
-def _interview(make: Maker) -> dict[str, Any]:
-    interview = Interview(make)
-    is_random = interview.ask_all()
-    return interview.data() | {"is_random": is_random}
+def interview(make: Maker) -> dict[str, Any]:
+    asked = Interview(make)
+    is_random = asked.ask_all()
+    return asked.data() | {"is_random": is_random}
 
 
 def judge(data: dict[str, Any]) -> Verdict:

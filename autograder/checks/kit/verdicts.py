@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from math import isnan
+from numbers import Real
 from typing import Any
 
-from autograder.checks.failures import Evidence, Unusable, attempt, failed, unusable
+from autograder.checks.failures import Evidence, Unusable, attempt
 from autograder.checks.report import Verdict
 from ttt._support.common_mistakes import NO_RETURN, Cause
 from ttt._support.guard import Failure
@@ -55,16 +57,18 @@ def explaining(causes: Mapping[str, Cause]) -> Iterator[None]:
         raise Unusable("It raised an exception.", *found, details=[told]) from None
 
 
-def part_failure(evidence: Evidence) -> Verdict | None:
-    """The verdict on such a part if it gave nothing to judge, or None."""
-    return failed(Failure(**evidence["failure"])) if "failure" in evidence else unusable(evidence)
-
-
 def if_repeatable(repeats: bool, success: str) -> Verdict:
     """Full points for right random choices, or half if the same seed did not repeat them."""
     if repeats:
         return Verdict(1, success)
     return Verdict(0.5, "The same seed gave different results.", causes=(IGNORES_RNG,))
+
+
+def number(found: object, who: str, *causes: Cause) -> float:
+    """What `who` returned as a float, which may be infinite, unless it is no number."""
+    if not isinstance(found, Real) or isnan(found):
+        raise wrong_type(who, "a number", found, *causes)
+    return float(found)
 
 
 def wrong_type(who: str, wanted: str, found: object, *causes: Cause, **more: Any) -> Unusable:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.failures import Unusable
+from autograder.checks.failures import Unusable, unusable
 from autograder.checks.kit.arrays import differs, matching, mismatch, numbers, require_unchanged
 from autograder.checks.kit.fitting import fitted, only_where
 from autograder.checks.kit.gradients import PART_SIZE, Case, wrong_gradient
@@ -17,7 +17,6 @@ from autograder.checks.kit.verdicts import (
     PAIR_FOR_STATE,
     attempt_part,
     explaining,
-    part_failure,
     wrong_type,
 )
 from autograder.checks.registry import Check
@@ -116,7 +115,7 @@ def judge_views(data: Any) -> Verdict:
     if wrong := _wrong_view("mover_view", mover, unfinished()):
         return wrong
     forms = [state.canonical()[0] for state in unfinished()]
-    if wrong := part_failure(canonical) or _wrong_view("canonical_view", canonical["data"], forms):
+    if wrong := unusable(canonical) or _wrong_view("canonical_view", canonical["data"], forms):
         return replace(wrong, share=0.5, summary=f"`mover_view` is right. {wrong.summary}")
     return Verdict(1, "Both views are right in all 4,520 positions.")
 

@@ -4,13 +4,12 @@ import math
 import random
 import reprlib
 from collections.abc import Callable
-from numbers import Real
 from typing import Any
 
 from autograder.checks.failures import Unusable
 from autograder.checks.kit.fairness import is_plausible
 from autograder.checks.kit.fitting import fitted
-from autograder.checks.kit.verdicts import IGNORES_RNG, first_cause
+from autograder.checks.kit.verdicts import IGNORES_RNG, first_cause, number
 from autograder.checks.mcts.judging import cases_of
 from autograder.checks.mcts.trees import Game, Scripted
 from autograder.checks.registry import Check
@@ -114,13 +113,6 @@ def judge_playout(found: dict[str, Any]) -> Verdict:
 
 
 def probe_ucb1(ucb1: Callable[[float, int, int, float], object]) -> dict[str, Any]:
-    def score(*arguments: Any) -> float:
-        found = ucb1(*arguments)
-        if not isinstance(found, Real):
-            summary = f"ucb1{arguments} should be a number, not {reprlib.repr(found)}."
-            raise Unusable(summary, *first_cause({NO_RETURN: found is None}))
-        return float(found)
-
     def unvisited(parent_visits: int, c: float) -> str:
         try:
             found = ucb1(0.0, 0, parent_visits, c)
@@ -128,8 +120,9 @@ def probe_ucb1(ucb1: Callable[[float, int, int, float], object]) -> dict[str, An
             return f"raised {type(error).__name__}"
         return "" if found == math.inf else f"returned {reprlib.repr(found)}"
 
+    calls = [tuple(case["arguments"]) for case in cases_of("ucb1")]
     return {
-        "scores": [repr(score(*case["arguments"])) for case in cases_of("ucb1")],
+        "scores": [repr(number(ucb1(*call), f"ucb1{call}")) for call in calls],
         "unvisited": [[n, c, unvisited(n, c)] for n, c in ((5, 1.5), (0, 1.5), (1, 0))],
     }
 

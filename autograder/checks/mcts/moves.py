@@ -1,23 +1,17 @@
 """The checks of choosing a move: from a scripted tree, and as an agent in real games."""
 
-import reprlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from autograder.checks.failures import Unusable
-from autograder.checks.kit.verdicts import first_cause
-from autograder.checks.mcts.judging import (
-    Case,
-    cases_of,
-    first_wrong,
-    known_cause,
-)
+from autograder.checks.kit.verdicts import first_cause, wrong_type
+from autograder.checks.mcts.judging import Case, cases_of, first_wrong, known_cause
 from autograder.checks.mcts.search import SEEDS, agent_for
 from autograder.checks.mcts.trees import Scripted, build, table
 from autograder.checks.registry import Check
 from autograder.checks.report import Verdict
-from ttt._support.common_mistakes import NO_RETURN, SCORE_FOR_MOVE, STATE_FOR_MOVE, Cause
+from ttt._support.common_mistakes import SCORE_FOR_MOVE, STATE_FOR_MOVE, Cause
 from ttt.draw import Picture
 from ttt.mcts.node import Node
 from ttt.state import State, TTTState, as_square
@@ -40,13 +34,11 @@ def _move_number(move: object, state: State) -> int:
     if move in state.moves:
         return state.moves.index(move)
     suspects = {
-        NO_RETURN: move is None,
         NODE_FOR_MOVE: isinstance(move, Node),
         STATE_FOR_MOVE: isinstance(move, Scripted | TTTState),
         SCORE_FOR_MOVE: isinstance(move, int | float) and move >= len(state.moves),
     }
-    summary = f"It should return one of the moves {state.moves}, not {reprlib.repr(move)}."
-    raise Unusable(summary, *first_cause(suspects))
+    raise wrong_type("It", f"one of the moves {state.moves}", move, *first_cause(suspects))
 
 
 def probe_best_move(best_move: Callable[[Node], object]) -> list[list[int]]:

@@ -1,17 +1,16 @@
 """The checks of selection, expansion and backpropagation, each on scripted trees."""
 
 import random
-import reprlib
 from collections.abc import Callable
 from typing import Any
 
 from autograder.checks.failures import Unusable
-from autograder.checks.kit.verdicts import IGNORES_RNG, first_cause
+from autograder.checks.kit.verdicts import IGNORES_RNG, first_cause, wrong_type
 from autograder.checks.mcts.judging import IGNORES_C, Case, cases_of, first_wrong, known_cause
 from autograder.checks.mcts.trees import Tree, build, label, read, require_node, table
 from autograder.checks.registry import Check
 from autograder.checks.report import Verdict
-from ttt._support.common_mistakes import NO_RETURN, Cause
+from ttt._support.common_mistakes import Cause
 from ttt.mcts.node import Node
 
 NODE_FOR_PATH = Cause("node_for_path", "it returns only the last node, not the list of all.")
@@ -51,8 +50,8 @@ def probe_select(select: Callable[[Node, float], Any]) -> list[list[list[str]]]:
         nodes = build(case["game"], case["tree"])
         path = select(nodes[""], case["c"])
         if not isinstance(path, list | tuple):
-            causes = first_cause({NO_RETURN: path is None, NODE_FOR_PATH: isinstance(path, Node)})
-            raise Unusable(f"It should return a list of nodes, not {reprlib.repr(path)}.", *causes)
+            causes = first_cause({NODE_FOR_PATH: isinstance(path, Node)})
+            raise wrong_type("It", "a list of nodes", path, *causes)
         if read(nodes[""], case["game"]) != case["tree"]:
             raise Unusable("The tree is different after `select`.", CHANGES_TREE)
         line_of = {node: line for line, node in nodes.items()}

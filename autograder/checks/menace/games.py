@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.checks.failures import Evidence, Unusable
-from autograder.checks.kit.asking import game_of, make_agent
+from autograder.checks.kit.asking import make_agent, squares, states_of
 from autograder.checks.menace.common import differ, misshapen
 from autograder.checks.menace.hooks import resetting_hook
 from autograder.checks.menace.play import ask, fill, probe_sides, usable_boxes
@@ -93,7 +93,7 @@ def _probe_side(make: Callable[..., Agent], mark: str) -> dict[str, Any]:
 
 def _script(mark: str, outcome: str) -> list[TTTState]:
     """The canonical position after each move of a game with this outcome."""
-    game = game_of(GAMES[{"win": mark, "draw": None, "loss": other(mark)}[outcome]])
+    game = states_of(squares(GAMES[{"win": mark, "draw": None, "loss": other(mark)}[outcome]]))
     return [state.canonical()[0] for state in game[1:]]
 
 

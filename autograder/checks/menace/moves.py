@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 from unittest.mock import patch
 
-from autograder.checks.failures import Unusable
+from autograder.checks.failures import Unusable, unusable
 from autograder.checks.kit.asking import as_list
 from autograder.checks.kit.fitting import only_where
-from autograder.checks.kit.verdicts import SWAPPED, attempt_part, first_cause, part_failure
+from autograder.checks.kit.verdicts import SWAPPED, attempt_part, first_cause
 from autograder.checks.menace.common import encoded
 from autograder.checks.registry import Check
 from autograder.checks.report import Verdict
@@ -139,7 +139,7 @@ def judge_moves(found: dict[str, Any]) -> Verdict:
     }
     if wrong := wrong_moves(chosen, suspects):
         return wrong
-    if wrong := part_failure(found["turned"]) or _wrong_when_turned(found["turned"]["data"]):
+    if wrong := unusable(found["turned"]) or _wrong_when_turned(found["turned"]["data"]):
         return replace(wrong, share=0.5, summary="It is right only for canonical positions.")
     return Verdict(1, f"Right in all {len(chosen)} positions.")
 

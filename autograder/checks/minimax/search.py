@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -61,7 +60,7 @@ def value_check(name: str, wanted: Callable[[TTTState], bool]) -> Check:
         tree = _edges(ASKED_AGAIN).total()
         if verdict.share < 1 or data["plays"] is None or data["plays"] >= tree:
             return verdict
-        return replace(verdict, details=(*verdict.details, _not_plain(data["plays"], tree)))
+        return verdict.with_detail(_not_plain(data["plays"], tree))
 
     def spot_check(failed: list[TTTState], function: Callable[[TTTState], Any]) -> bool:
         sample = [*failed, *states()[::41]]

@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import accumulate
 from typing import NamedTuple
 from zlib import crc32
 
+from autograder.checks.kit.asking import squares, states_of
 from ttt.state import TTTState, all_states
-from ttt.symmetry import SQUARES, Move
+from ttt.symmetry import Move
 
 QTable = dict[TTTState, dict[Move, float]]
 
 # Squares in reading order: X wins, O wins, a draw, X wins on the last square, O wins late.
 GAMES = tuple(
-    tuple(SQUARES[int(digit)] for digit in game)
-    for game in ("4108632", "140286", "048176253", "324801765", "84276031")
+    tuple(squares(game)) for game in ("4108632", "140286", "048176253", "324801765", "84276031")
 )
 
 
@@ -28,11 +27,6 @@ class Step(NamedTuple):
     @property
     def after(self) -> TTTState:
         return self.state.play(self.action)
-
-
-def states_of(actions: Sequence[Move]) -> list[TTTState]:
-    """The empty board, and then the state after each action."""
-    return list(accumulate(actions, TTTState.play, initial=TTTState()))
 
 
 def steps_of(actions: Sequence[Move]) -> list[Step]:

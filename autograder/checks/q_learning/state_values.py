@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from autograder.checks.failures import Unusable
+from autograder.checks.kit.asking import states_of
 from autograder.checks.q_learning.comparing import (
     CHANGES_TABLE,
     OTHER_ENTRY,
@@ -11,7 +12,7 @@ from autograder.checks.q_learning.comparing import (
     compare,
     number,
 )
-from autograder.checks.q_learning.scripts import GAMES, arbitrary, states_of
+from autograder.checks.q_learning.scripts import GAMES, arbitrary
 from autograder.checks.registry import Check
 from autograder.checks.report import Verdict
 from ttt.draw import Picture

@@ -97,7 +97,7 @@ def judge_solve(data: dict[str, Any]) -> Verdict:
         return Verdict(0.5, summary, causes=causes)
     if data["board_keys"]:
         departs = f"{verdict.departs} Also, {KEYED_BY_BOARD}" if verdict.departs else KEYED_BY_BOARD
-        return replace(_with_note(verdict, BOARD_KEYS), departs=departs)
+        return replace(verdict.with_detail(BOARD_KEYS), departs=departs)
     return verdict
 
 
@@ -112,10 +112,6 @@ def spot_check_solve(failed: list[TTTState], solve: Callable[..., object]) -> bo
 @cache
 def _below(state: TTTState) -> frozenset[TTTState]:
     return frozenset([state]).union(*(_below(state.play(move)) for move in state.moves))
-
-
-def _with_note(verdict: Verdict, note: str) -> Verdict:
-    return replace(verdict, details=(*verdict.details, note))
 
 
 def probe_play(make: Maker) -> dict[str, Any]:

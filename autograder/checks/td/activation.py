@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.failures import unusable
 from autograder.checks.kit.arrays import matching, mismatch, numbers, require_unchanged, same
 from autograder.checks.kit.fitting import fitted_constant
 from autograder.checks.kit.gradients import PLAIN_TANH, SLOPE_FACTORS, SLOPE_OF_OUTPUT
 from autograder.checks.kit.networks import HEIGHT, RATE, slope_of, unit
-from autograder.checks.kit.verdicts import attempt_part, part_failure
+from autograder.checks.kit.verdicts import attempt_part
 from autograder.checks.registry import Check
 from autograder.checks.report import Verdict
 from ttt._support.common_mistakes import Cause
@@ -45,7 +46,7 @@ def judge_activation(data: Any) -> Verdict:
     values, slopes = data
     if wrong := _wrong_values(values):
         return wrong
-    if wrong := part_failure(slopes) or _wrong_slopes(slopes["data"]):
+    if wrong := unusable(slopes) or _wrong_slopes(slopes["data"]):
         return replace(wrong, share=0.5, summary=f"`squash` is right. {wrong.summary}")
     return Verdict(1, "Both the function and its slope are right.")
 
