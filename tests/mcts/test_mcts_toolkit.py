@@ -39,6 +39,13 @@ def test_another_games_moves_stay_text(lesson):
     assert "Depth 1, means for X. <b>: 2 visits, mean +0.50." in shown.text
 
 
+def test_a_mean_that_rounds_to_zero_is_not_shown_as_negative(lesson):
+    root = mcts.Node(lesson.Nim(2), 1000, -1, {1: mcts.Node(lesson.Nim(1, "O"), 2, -1)})
+    shown = mcts.show(root)
+    assert {"+0.00", "−0.50"} <= set(texts(shown))
+    assert "mean +0.00" in shown.text and "mean −0.50" in shown.text
+
+
 def test_the_widget_tells_what_each_simulation_did(lesson):
     widget = mcts.watch(lesson.run_simulation, lesson.Nim(1))
     widget.run(1)

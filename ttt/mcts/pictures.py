@@ -6,7 +6,7 @@ from html import escape
 from ttt import draw
 from ttt._support.errors import UserError
 from ttt._support.notice import Shown
-from ttt._support.text import plural
+from ttt._support.text import plural, signed
 from ttt.mcts.node import Node, nodes
 from ttt.state import TTTState
 from ttt.symmetry import INDEX
@@ -38,8 +38,8 @@ def show(root: Node, path: Collection[Node] = ()) -> Shown:
                 parts.append(f'<path d="{edge}" fill="none" stroke={pen}/>')
             shapes = _node(move, node, folded=node not in opened)
             parts.append(f'<g transform="translate({xs[node]} {y})">{shapes}</g>')
-        told = "; ".join(f"{m}: {plural(n.visits, 'visit')}, mean {n.mean:+.2f}" for m, n, _ in row)
-        lines.append(f"Depth {len(lines)}, means for {mover}. {told}.")
+        told = (f"{m}: {plural(n.visits, 'visit')}, mean {signed(n.mean)}" for m, n, _ in row)
+        lines.append(f"Depth {len(lines)}, means for {mover}. {'; '.join(told)}.")
         row = [(m, n.children[m], xs[n]) for n in opened for m in sorted(n.children, key=str)]
     document = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{ROW * len(lines) - 16}" '
@@ -60,7 +60,7 @@ def _node(move: object, node: Node, folded: bool) -> str:
         shapes = '<rect x="-26" width="52" height="52" rx="6" fill="#fff" stroke="#64748b"/>'
         shapes += f'<text y="31" font-size="16">{escape(str(move))}</text>'
     shapes += f'<text y="66">{plural(node.visits, "visit")}</text>'
-    shapes += f'<text y="81" font-weight="bold">{node.mean:+.2f}</text>'
+    shapes += f'<text y="81" font-weight="bold">{signed(node.mean)}</text>'
     if folded and node.children:
         shapes += f'<text y="95" font-size="10">{len(nodes(node)) - 1:,} hidden</text>'
     return shapes

@@ -13,6 +13,7 @@ from autograder.checks.kit.verdicts import SWAPPED, first_cause
 from autograder.checks.report import Verdict
 from ttt._support import common_mistakes
 from ttt._support.common_mistakes import NO_RETURN, Cause
+from ttt._support.text import signed
 from ttt.draw import Picture
 from ttt.state import TTTState, as_square, rows
 from ttt.symmetry import INDEX, SQUARES
@@ -100,7 +101,7 @@ def judge_greedy(data: Any, units: str = "tanh") -> Verdict:
         f"{state.turn} to move. Each number is the move's value for X.",
         played=(int(played[at]),),
         right=(int(scores[at].argmax()),),
-        labels=tuple(f"{value:+.2f}" if np.isfinite(value) else "" for value in for_x),
+        labels=tuple(signed(value) if np.isfinite(value) else "" for value in for_x),
     )
     return Verdict(
         0.25 if not (as_x and as_o) or wrong.sum() <= by_chance / 2 else 0,
