@@ -85,7 +85,7 @@ class Clock:
         """The entries of a table in the course file, with each student's id for their name."""
         roster, where = self.teams.roster, f"{what} in {settings.FILE}"
         for name, value in values.items():
-            if roster.closed or roster.find(name) or roster.by("name", name):
+            if roster.closed or roster.meant_by(name):
                 yield roster.one(name, where).id, value
             else:
                 self.notes.append(f"{name!r} in {where} is nobody known so far.")

@@ -106,11 +106,15 @@ class Roster:
                 return list(found.values())
         return []
 
+    def meant_by(self, text: str) -> list[Person]:
+        """Those whom any identifier, or else a full name, could mean."""
+        return self.find(text) or self.by("name", text)
+
     def one(self, identifier: str, where: str) -> Person:
         """The person whom the instructor means by this."""
         if identifier in self.people:
             return self.people[identifier]
-        found = self.find(identifier) or self.by("name", identifier)
+        found = self.meant_by(identifier)
         if len(found) > 1:
             raise UserError(f"{identifier!r} in {where} could be {' or '.join(map(str, found))}.")
         if not found:

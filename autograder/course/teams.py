@@ -167,7 +167,7 @@ def _rulings(root: Path, assignment: str, roster: Roster) -> dict[str, frozenset
     rulings: dict[str, frozenset[str]] = {}
     for names in settings.load(root).assignment(assignment).teams:
         for name in names:
-            if not roster.closed and not roster.find(name) and not roster.by("name", name):
+            if not roster.closed and not roster.meant_by(name):
                 roster.put(Person(number=name))
         team = frozenset(roster.one(name, where).id for name in names)
         if twice := team & rulings.keys():

@@ -42,10 +42,8 @@ class Upload:
     @property
     def is_anonymous(self) -> bool:
         """Has the LMS hidden who sent it?"""
-        return self.user.startswith("anon_") or (self.system, self.name) == (
-            "moodle",
-            "Participant",
-        )
+        is_participant = self.system == "moodle" and self.name == "Participant"
+        return is_participant or self.user.startswith("anon_")
 
 
 def _match(

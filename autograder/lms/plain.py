@@ -40,7 +40,7 @@ class Splitter:
     def named(self, part: str) -> list[Person]:
         """The people whom a name mentions by id, number, login, email or full name."""
         text = self.who(part)
-        if whole := self.roster.find(text) or self.roster.by("name", text):
+        if whole := self.roster.meant_by(text):
             return whole
         found: list[Person] = []
         for separators in (r"[\s_,+&]+", r"[\s_,+&()-]+"):

@@ -163,7 +163,7 @@ class _WithoutGames(Dependencies):
     @cached_property
     def tables(self) -> set[str]:
         """The names that a check reads but, unlike a cache, does not fill for itself."""
-        checks = (self.reach(s.statement) for s in self.steps if s.cell.kind in ("check", "test"))
+        checks = (self.reach(s.statement) for s in self.steps if s.cell.is_scored)
         return {name for reads, changed in checks for name in reads - changed}
 
 
@@ -172,7 +172,7 @@ def _kept(graph: Dependencies) -> list[Step]:
 
     Stored sweep results carry a digest of these statements, so a change here makes them stale.
     """
-    steps = [step for step in graph.steps if step.cell.kind not in ("check", "test")]
+    steps = [step for step in graph.steps if not step.cell.is_scored]
     trees = {
         step: parse_quietly(step.statement.text).body[0]
         for step in steps

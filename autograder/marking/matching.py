@@ -1,7 +1,6 @@
 """Which cell of the lesson each submitted cell is a copy of. Cell ids are never used."""
 
 from collections import defaultdict
-from functools import lru_cache
 
 from autograder.marking.earlier_text import is_earlier_text
 from autograder.marking.lesson import Lesson, LessonCell, prose_key
@@ -10,8 +9,6 @@ from autograder.notebook.cells import Cell, read_header
 from autograder.notebook.reading import Document
 from autograder.notebook.statements import code_key
 from autograder.notebook.team import is_team_cell
-
-_is_team_text = lru_cache(maxsize=512)(is_team_cell)  # a master's prose, met in every submission
 
 
 def match_cells(lesson: Lesson, document: Document) -> list[WorkCell]:
@@ -26,19 +23,13 @@ def match_cells(lesson: Lesson, document: Document) -> list[WorkCell]:
             cells.append(WorkCell(original.kind, source, original, submitted))
         elif submitted.source.strip():
             code = "try" if _is_try_it(submitted) else "own"
-            cells.append(
-                WorkCell(
-                    code if submitted.cell_type == "code" else "note",
-                    submitted.source,
-                    None,
-                    submitted,
-                )
-            )
+            kind = code if submitted.cell_type == "code" else "note"
+            cells.append(WorkCell(kind, submitted.source, None, submitted))
     return cells
 
 
 def asks_for_team(original: LessonCell) -> bool:
-    return original.kind == "prose" and _is_team_text(original.source)
+    return original.kind == "prose" and is_team_cell(original.source)
 
 
 def _is_plain_prose(original: LessonCell) -> bool:

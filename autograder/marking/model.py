@@ -37,6 +37,5 @@ class Result:
     maybe_elsewhere: dict[str, str] = field(default_factory=dict)
 
 
-NOT_COLLECTED = (
-    "not_collected.txt"  # filed in place of an upload that could not be opened; says why
-)
+# Filed in place of an upload that could not be opened. It says why.
+NOT_COLLECTED = "not_collected.txt"

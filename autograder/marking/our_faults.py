@@ -115,13 +115,13 @@ class OurFaults:
                 f"The answers use code from {missing[1]}, which is not part of this work. "
                 f"Copy that code into the notebook, or supply the file and grade again."
             )
-        reason = ""
+        reason, wants_input = "", name == "EOFError" and not step.cell.is_scored
         if self._is_of_versions(name, message):
             reason = (
                 f"The code may need another version of Python or of a package ({said}). "
                 f"{self._pythons()} {TRIED_AGAIN}"
             )
-        elif _REFUSED.search(f"{name}: {message}") or (name == "EOFError" and not _is_scored(step)):
+        elif _REFUSED.search(f"{name}: {message}") or wants_input:
             reason = (
                 f"The code needs something that grading does not allow, such as a process pool, "
                 f"the network, the keyboard or a file outside its folder ({said})."
@@ -231,10 +231,6 @@ class OurFaults:
             for cell in self.submission.document.cells
             for output in cell.outputs
         )
-
-
-def _is_scored(step: Step) -> bool:
-    return step.cell.kind in ("check", "test")
 
 
 def _saved_errors(cell: Cell | None) -> list[str]:

@@ -1,4 +1,4 @@
-"""Marking one submission: recognise, repair, plan, execution, judge."""
+"""Marking one submission: recognise, repair, plan, run, judge."""
 
 import os
 import threading
@@ -71,7 +71,7 @@ def mark(
         with stoppable() as abandoned:
             execution = runner.run(submission.files, list(map(os.path.abspath, private)), abandoned)
         remarks, seconds = remarks + execution.notes, execution.seconds + follower.seconds
-        scored = [step for step in steps if step.cell.kind in ("check", "test")]
+        scored = [step for step in steps if step.cell.is_scored]
         with _shared_state:
             start = thread_time()
             for step in scored:

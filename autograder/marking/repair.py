@@ -219,10 +219,8 @@ def _with_missing(lesson: Lesson, cells: list[WorkCell]) -> list[WorkCell]:
         groups.setdefault(anchor, []).append(cell)
     result: list[WorkCell] = []
     for anchor, group in groups.items():
-        missing, start = (
-            [restored(original) for original in following[anchor]],
-            int(anchor is not None),
-        )
+        missing = [restored(original) for original in following[anchor]]
+        start = int(anchor is not None)
         late = [cell for cell in missing if cell.kind in ("check", "test", "figure")]
         result += [*group[:start], *(p for p in missing if p not in late), *group[start:], *late]
     return result

@@ -100,7 +100,7 @@ class Runner:
                     return False
                 self._stopped(step, stop)
                 return following is None and not (self.after_check and step.cell.kind == "check")
-            if step is suspect and step.cell.kind in ("check", "test"):
+            if step is suspect and step.cell.is_scored:
                 self.not_again.add(step)
                 return False
             if not self._follow(process, step):

@@ -32,6 +32,10 @@ class WorkCell:
         return f"{number} (a try-it cell)" if self.kind == "try" else number
 
     @property
+    def is_scored(self) -> bool:
+        return self.kind in ("check", "test")
+
+    @property
     def is_students(self) -> bool:
         """May its text differ from the master's?"""
         return self.kind in ("own", "note", "answer", "written", "try")
