@@ -81,7 +81,7 @@ def test_neither_side_sees_what_the_other_did(tiny, here, tmp_path, monkeypatch)
 
 
 def test_a_check_that_cannot_start_a_thread_does_not_blame_the_student(monkeypatch):
-    def refuse(*arguments):
+    def refuse(*arguments, **options):
         raise RuntimeError("can't start new thread")
 
     starter = "_start_joinable_thread" if sys.version_info >= (3, 13) else "_start_new_thread"
