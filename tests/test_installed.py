@@ -76,6 +76,7 @@ def test_from_a_git_url(tmp_path):
     try_commands(f"git+{ROOT.as_uri()}", tmp_path)
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="the lowest versions have no wheels for it")
 def test_with_the_lowest_versions_that_it_asks_for(tmp_path):
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     lowest = [re.sub(r">=([\d.]+)(,<[\d.]+)?", r"==\1", need) for need in needs]
